@@ -1,0 +1,20 @@
+//! What a supplier sells, and at which prices.
+
+mod edit;
+pub mod estimate;
+mod form;
+pub mod listing;
+pub mod price;
+pub mod price_list;
+mod published;
+mod question;
+mod search;
+mod service;
+
+pub use form::{PriceForm, ServiceForm};
+pub use published::Catalogue;
+pub(crate) use question::check_answers;
+pub use question::{Answer, Question, QuestionForm, QuestionKind};
+pub use search::Matches;
+pub use service::{MAX_SERVICES, Service};
+pub(crate) use service::{new_service_id, write_services};

@@ -1,0 +1,97 @@
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection,
+    postgres::{PgConnectOptions, PgPoolOptions},
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+
+use super::Db;
+use crate::StartError;
+
+/// How long a write waits for another process, such as an import, to release SQLite.
+const SQLITE_PATIENCE: Duration = Duration::from_secs(30);
+
+/// Where the data lives.
+#[derive(Clone)]
+pub enum Location {
+    Sqlite(PathBuf),
+    /// `schema` keeps a set of tables apart from the others in the same database.
+    Postgres {
+        url: String,
+        schema: Option<&'static str>,
+    },
+}
+
+impl Db {
+    pub(crate) async fn open(location: &Location) -> Result<Self, StartError> {
+        let failed = |error: sqlx::Error| StartError::Database(error.to_string());
+        // Creating the file and switching it to WAL do not wait for each other, so processes take turns.
+        let _turn = match location {
+            Location::Sqlite(path) => Some(take_turn(path).await.map_err(|error| failed(error.into()))?),
+            Location::Postgres { .. } => None,
+        };
+        let db = match location {
+            Location::Sqlite(path) => sqlite(path).await,
+            Location::Postgres { url, schema } => postgres(url, *schema).await,
+        }
+        .map_err(failed)?;
+        if let Err(error) = db.migrate().await {
+            db.close().await;
+            return Err(error);
+        }
+        Ok(db)
+    }
+}
+
+async fn take_turn(database: &Path) -> std::io::Result<File> {
+    let file = File::create(database.with_extension("lock"))?;
+    tokio::task::spawn_blocking(move || file.lock().map(|()| file)).await?
+}
+
+async fn sqlite(path: &Path) -> sqlx::Result<Db> {
+    let options = SqliteConnectOptions::new().filename(path).busy_timeout(SQLITE_PATIENCE).disable_statement_logging();
+    let pool = || SqlitePoolOptions::new().test_before_acquire(false).max_lifetime(None);
+    let writing = options
+        .clone()
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("secure_delete", "ON")
+        .pragma("journal_size_limit", "67108864")
+        // A statement over many rows is prepared once for each number of rows.
+        .statement_cache_capacity(300);
+    let writer = pool().max_connections(1).idle_timeout(None).connect_with(writing).await?;
+    let readers = pool().max_connections(4).connect_lazy_with(options.pragma("query_only", "ON"));
+    Ok(Db::Sqlite { readers, writer })
+}
+
+async fn postgres(url: &str, schema: Option<&'static str>) -> sqlx::Result<Db> {
+    let mut options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
+    // A pool would report only that it timed out; a single connection says why.
+    let mut first = tokio::time::timeout(Duration::from_secs(10), options.connect())
+        .await
+        .map_err(|_| sqlx::Error::Io(std::io::ErrorKind::TimedOut.into()))??;
+    if let Some(schema) = schema {
+        sqlx::raw_sql(AssertSqlSafe(format!("CREATE SCHEMA IF NOT EXISTS {schema}"))).execute(&mut first).await?;
+        options = options.options([("search_path", schema)]);
+    }
+    first.close().await?;
+    let pool = PgPoolOptions::new()
+        .max_connections(12)
+        .acquire_timeout(Duration::from_secs(5))
+        .test_before_acquire(false)
+        .before_acquire(|connection, about| {
+            Box::pin(async move {
+                if about.idle_for > Duration::from_secs(1) {
+                    connection.ping().await?;
+                }
+                Ok(true)
+            })
+        });
+    Ok(Db::Postgres(pool.connect_lazy_with(options)))
+}

@@ -1,0 +1,49 @@
+use migrations::STEPS;
+
+use super::{Db, On, Tx, sql};
+use crate::{Result, StartError};
+
+impl Db {
+    pub(super) async fn migrate(&self) -> Result<(), StartError> {
+        match self.upgrade().await.map_err(|error| StartError::Database(error.to_string()))? {
+            found if found > STEPS.len() => Err(StartError::NewerSchema { found, known: STEPS.len() }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Applies the missing steps in one transaction, and returns the version that it found.
+    async fn upgrade(&self) -> Result<usize> {
+        // The usual case takes no write lock, so a command starts at once beside a busy server.
+        if let Ok(found) = version(self).await
+            && found >= STEPS.len()
+        {
+            return Ok(found);
+        }
+        let mut tx = self.begin().await?;
+        if let Tx::Postgres(_) = tx {
+            script(&mut tx, "SELECT pg_advisory_xact_lock(7472616465)").await?;
+        }
+        script(&mut tx, "CREATE TABLE IF NOT EXISTS schema_versions (version BIGINT PRIMARY KEY)").await?;
+        let found = version(&mut tx).await?;
+        if found < STEPS.len() {
+            for (index, step) in STEPS.iter().enumerate().skip(found) {
+                script(&mut tx, step).await?;
+                sql("INSERT INTO schema_versions (version) VALUES ($1)").bind(index + 1).run(&mut tx).await?;
+            }
+            tx.commit().await?;
+        }
+        Ok(found)
+    }
+}
+
+async fn version<'a>(on: impl Into<On<'a>>) -> Result<usize> {
+    sql("SELECT COALESCE(MAX(version), 0) AS version FROM schema_versions").one(on).await?.get("version")
+}
+
+async fn script(tx: &mut Tx, text: &'static str) -> Result<()> {
+    match tx {
+        Tx::Sqlite(tx) => drop(sqlx::raw_sql(text).execute(&mut **tx).await?),
+        Tx::Postgres(tx) => drop(sqlx::raw_sql(text).execute(&mut **tx).await?),
+    }
+    Ok(())
+}

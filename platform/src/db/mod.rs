@@ -1,0 +1,70 @@
+//! SQLite and PostgreSQL behind one door. All that differs between the engines is in this folder.
+
+mod batch;
+mod connect;
+mod migrate;
+mod query;
+mod row;
+mod signal;
+mod value;
+
+use std::time::Duration;
+
+use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
+
+pub(crate) use batch::{Batched, Batcher};
+pub use connect::Location;
+pub(crate) use query::{On, rows, sql};
+pub(crate) use row::{Column, Json, Row, stored_as_text};
+pub(crate) use value::{Value, values};
+
+use crate::Result;
+
+#[derive(Clone)]
+pub(crate) enum Db {
+    Sqlite { readers: SqlitePool, writer: SqlitePool },
+    Postgres(PgPool),
+}
+
+/// A write transaction. Dropping it rolls back.
+pub(crate) enum Tx {
+    Sqlite(Transaction<'static, Sqlite>),
+    Postgres(Transaction<'static, Postgres>),
+}
+
+impl Db {
+    pub async fn begin(&self) -> Result<Tx> {
+        Ok(match self {
+            // A deferred transaction that later writes fails at once if another process wrote meanwhile.
+            Self::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
+            Self::Postgres(pool) => Tx::Postgres(pool.begin().await?),
+        })
+    }
+
+    /// Called between the transactions of a long job: SQLite's lock has no queue, so others get in only at a gap.
+    pub async fn let_other_writers_in(&self) {
+        if let Self::Sqlite { .. } = self {
+            tokio::time::sleep(Duration::from_millis(30)).await;
+        }
+    }
+
+    pub async fn close(&self) {
+        match self {
+            Self::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+impl Tx {
+    pub async fn commit(self) -> Result<()> {
+        match self {
+            Self::Sqlite(tx) => tx.commit().await?,
+            Self::Postgres(tx) => tx.commit().await?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,191 @@
+//! One SQL text, run on either engine.
+//!
+//! Two marks in a text are spelled differently by the engines: `{lock}` holds the selected rows until commit, and
+//! `{rows}` stands for the table of values given to [`rows`].
+
+use std::borrow::Cow;
+
+use sqlx::{Arguments, AssertSqlSafe, SqlSafeStr, SqlStr, postgres::PgArguments, sqlite::SqliteArguments};
+
+use super::{Db, Row, Tx, Value};
+use crate::{Error, Result};
+
+/// SQLite takes a placeholder for each value, so long tables go in pieces.
+const SQLITE_ROWS: usize = 64;
+const POSTGRES_ROWS: usize = 5_000;
+
+/// Where a statement runs: on its own, or in a transaction.
+pub(crate) enum On<'a> {
+    Db(&'a Db),
+    Tx(&'a mut Tx),
+}
+
+impl<'a> From<&'a Db> for On<'a> {
+    fn from(db: &'a Db) -> Self {
+        Self::Db(db)
+    }
+}
+
+impl<'a> From<&'a mut Tx> for On<'a> {
+    fn from(tx: &'a mut Tx) -> Self {
+        Self::Tx(tx)
+    }
+}
+
+#[must_use]
+pub(crate) struct Query<'a> {
+    text: &'static str,
+    values: Vec<Value<'a>>,
+    /// Set where `values` is a table, row after row.
+    columns: Option<usize>,
+}
+
+/// A statement with placeholders `$1`, `$2`…
+pub(crate) fn sql<'a>(text: &'static str) -> Query<'a> {
+    Query { text, values: Vec::new(), columns: None }
+}
+
+/// A statement over many rows, as in `INSERT INTO t (a, b) {rows}` or `WHERE id IN ({rows})`. It has no other
+/// placeholders, may be run in several pieces, and does nothing without rows.
+pub(crate) fn rows<'a, const N: usize>(
+    text: &'static str,
+    rows: impl IntoIterator<Item = [Value<'a>; N]>,
+) -> Query<'a> {
+    Query { text, values: rows.into_iter().flatten().collect(), columns: Some(N) }
+}
+
+impl<'a> Query<'a> {
+    pub fn bind(mut self, value: impl Into<Value<'a>>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+
+    /// Outside a transaction this only reads.
+    pub async fn all<'o>(self, on: impl Into<On<'o>>) -> Result<Vec<Row>> {
+        let (mut on, mut found) = (on.into(), Vec::new());
+        for piece in self.pieces(&on) {
+            match &mut on {
+                On::Db(Db::Sqlite { readers, .. }) => {
+                    found.extend(self.sqlite(piece)?.fetch_all(readers).await?.into_iter().map(Row::Sqlite));
+                }
+                On::Tx(Tx::Sqlite(tx)) => {
+                    found.extend(self.sqlite(piece)?.fetch_all(&mut **tx).await?.into_iter().map(Row::Sqlite));
+                }
+                On::Db(Db::Postgres(pool)) => {
+                    found.extend(self.postgres(piece)?.fetch_all(pool).await?.into_iter().map(Row::Postgres));
+                }
+                On::Tx(Tx::Postgres(tx)) => {
+                    found.extend(self.postgres(piece)?.fetch_all(&mut **tx).await?.into_iter().map(Row::Postgres));
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    pub async fn optional<'o>(self, on: impl Into<On<'o>>) -> Result<Option<Row>> {
+        Ok(self.all(on).await?.into_iter().next())
+    }
+
+    pub async fn one<'o>(self, on: impl Into<On<'o>>) -> Result<Row> {
+        self.optional(on).await?.ok_or(Error::NotFound)
+    }
+
+    /// Returns how many rows it changed.
+    pub async fn run<'o>(self, on: impl Into<On<'o>>) -> Result<u64> {
+        let (mut on, mut changed) = (on.into(), 0);
+        for piece in self.pieces(&on) {
+            changed += match &mut on {
+                On::Db(Db::Sqlite { writer, .. }) => self.sqlite(piece)?.execute(writer).await?.rows_affected(),
+                On::Tx(Tx::Sqlite(tx)) => self.sqlite(piece)?.execute(&mut **tx).await?.rows_affected(),
+                On::Db(Db::Postgres(pool)) => self.postgres(piece)?.execute(pool).await?.rows_affected(),
+                On::Tx(Tx::Postgres(tx)) => self.postgres(piece)?.execute(&mut **tx).await?.rows_affected(),
+            };
+        }
+        Ok(changed)
+    }
+
+    fn pieces(&self, on: &On) -> Vec<&[Value<'a>]> {
+        let most = match on {
+            On::Db(Db::Sqlite { .. }) | On::Tx(Tx::Sqlite(_)) => SQLITE_ROWS,
+            On::Db(Db::Postgres(_)) | On::Tx(Tx::Postgres(_)) => POSTGRES_ROWS,
+        };
+        match self.columns {
+            Some(columns) => self.values.chunks(columns * most).collect(),
+            None => vec![&self.values],
+        }
+    }
+
+    fn spelled(&self, lock: &str, rows: Option<String>) -> SqlStr {
+        let mut text = Cow::Borrowed(self.text);
+        if text.contains("{lock}") {
+            text = text.replace("{lock}", lock).into();
+        }
+        if let Some(rows) = rows {
+            text = text.replace("{rows}", &rows).into();
+        }
+        AssertSqlSafe(text).into_sql_str()
+    }
+
+    fn sqlite(&self, values: &[Value]) -> sqlx::Result<sqlx::query::Query<'static, sqlx::Sqlite, SqliteArguments>> {
+        let table = self.columns.map(|columns| {
+            let row = format!("({})", vec!["?"; columns].join(","));
+            format!("VALUES {}", vec![row.as_str(); values.len() / columns].join(","))
+        });
+        let mut arguments = SqliteArguments::default();
+        for value in values {
+            add!(arguments, value)?;
+        }
+        // A write transaction already holds the whole database.
+        Ok(sqlx::query_with(self.spelled("", table), arguments))
+    }
+
+    fn postgres(&self, values: &[Value]) -> sqlx::Result<sqlx::query::Query<'static, sqlx::Postgres, PgArguments>> {
+        let mut arguments = PgArguments::default();
+        let table = match self.columns {
+            Some(columns) => {
+                for column in 0..columns {
+                    add_array(&mut arguments, &values[column..], columns)?;
+                }
+                let arrays: Vec<_> = (1..=columns).map(|number| format!("${number}")).collect();
+                Some(format!("SELECT * FROM unnest({})", arrays.join(",")))
+            }
+            None => {
+                for value in values {
+                    add!(arguments, value)?;
+                }
+                None
+            }
+        };
+        Ok(sqlx::query_with(self.spelled("FOR NO KEY UPDATE", table), arguments))
+    }
+}
+
+macro_rules! add {
+    ($arguments:ident, $value:ident) => {
+        match $value {
+            Value::Integer(number) => $arguments.add(*number),
+            Value::Text(text) => $arguments.add(text.as_deref()),
+            Value::Bytes(bytes) => $arguments.add(bytes.as_deref()),
+        }
+        .map_err(sqlx::Error::Encode)
+    };
+}
+use add;
+
+/// Adds every `step`th value as one array, so that one prepared statement serves any number of rows.
+fn add_array(arguments: &mut PgArguments, values: &[Value], step: usize) -> sqlx::Result<()> {
+    let (mut numbers, mut texts, mut blobs) = (Vec::new(), Vec::new(), Vec::new());
+    for value in values.iter().step_by(step) {
+        match value {
+            Value::Integer(number) => numbers.push(*number),
+            Value::Text(text) => texts.push(text.as_deref()),
+            Value::Bytes(bytes) => blobs.push(bytes.as_deref()),
+        }
+    }
+    match values[0] {
+        Value::Integer(_) => arguments.add(numbers),
+        Value::Text(_) => arguments.add(texts),
+        Value::Bytes(_) => arguments.add(blobs),
+    }
+    .map_err(sqlx::Error::Encode)
+}

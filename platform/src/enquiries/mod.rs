@@ -1,0 +1,49 @@
+//! Enquiries, and the conversations that they open.
+
+mod access;
+mod append;
+mod details;
+mod entry;
+mod inbox;
+mod news;
+mod open;
+mod progress;
+mod read;
+mod retry;
+
+pub use access::EnquiryAccess;
+pub use append::Sent;
+pub use details::{Details, Enquiry, MAX_MESSAGE, MAX_SUBJECT};
+pub use entry::{Entry, EntryKind};
+pub use inbox::{Counts, InboxPage, Summary, Thread};
+pub use news::Watch;
+pub use open::Opened;
+pub use progress::{Author, State};
+pub use read::{Conversation, MAX_WAIT};
+
+use std::sync::Arc;
+
+use crate::db::{Batcher, Db};
+
+/// What this process holds for enquiries: the two queues of writes, and who waits for what.
+pub(crate) struct Desk {
+    opens: Batcher<open::Open>,
+    appends: Batcher<append::Append>,
+    news: Arc<news::News>,
+}
+
+impl Desk {
+    pub fn new(db: &Db) -> Self {
+        let news = Arc::new(news::News::new(db.has_signals()));
+        let (of_opens, of_appends) = (news.clone(), news.clone());
+        Self {
+            opens: Batcher::start(db.clone(), move |open: &open::Open, stored| {
+                of_opens.publish(open.supplier_id, &stored.id, 1);
+            }),
+            appends: Batcher::start(db.clone(), move |append: &append::Append, done| {
+                of_appends.publish(append.supplier_id, &append.conversation_id, done.progress.position);
+            }),
+            news,
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Opening an enquiry: once, however often it is sent, and within the day's allowances.
+
+use std::collections::HashMap;
+
+use chrono::{SecondsFormat, TimeDelta};
+
+use super::{
+    Author, Enquiry, EntryKind, State,
+    details::Content,
+    entry::{NewEntry, insert_entries},
+    progress::Progress,
+    retry::{RetryKey, RetryTable},
+};
+use crate::{
+    Error, Platform, Result, Time,
+    accounts::Member,
+    db::{Batched, Json, Tx, rows, values},
+    limits::{Address, Allowance, spend_each, window_end},
+    secret::{fingerprint, pronounceable},
+    suppliers::PublicTenant,
+};
+
+/// Models reuse short ids such as `req-1`, so one of those could hand a stranger somebody else's token.
+const MIN_REQUEST_ID: usize = 16;
+/// One address gets a tenth of a supplier's day, but at least and at most this many.
+const SHARE_PER_ADDRESS: (u32, u32) = (3, 1_000);
+
+const RETRIES: RetryTable = RetryTable {
+    find: "SELECT retry_key, created_at, id, state FROM conversations WHERE retry_key IN ({rows})",
+    release: "UPDATE conversations SET retry_key = NULL WHERE retry_key IN ({rows})",
+};
+
+pub struct Opened {
+    pub conversation_id: String,
+    pub access_token: String,
+    pub state: State,
+    /// Just after the first message, for a repeat too, so that no reply is skipped.
+    pub cursor: i64,
+}
+
+pub(crate) struct Open {
+    pub(super) supplier_id: i64,
+    id: String,
+    token_hash: [u8; 32],
+    retry_key: Option<RetryKey>,
+    author: Author,
+    /// A refusal stands only if this is no repeat: the service may have gone since the first try got through.
+    content: Result<Content>,
+    /// The supplier's, then the address's.
+    allowances: [Allowance; 2],
+    at: Time,
+}
+
+#[derive(Clone)]
+pub(crate) struct Stored {
+    pub(super) id: String,
+    state: State,
+}
+
+fn day_allowance(tenant: &PublicTenant, now: Time) -> Allowance {
+    Allowance {
+        name: format!("enquiries:{}", tenant.id),
+        limit: tenant.plan.enquiries_per_day.unwrap_or(u32::MAX),
+        ends_at: window_end(now, TimeDelta::days(1)),
+    }
+}
+
+impl Platform {
+    pub async fn open_enquiry(
+        &self,
+        tenant: &PublicTenant,
+        enquiry: &Enquiry,
+        author: Author,
+        from: Address,
+    ) -> Result<Opened> {
+        // Only the sender can work the seed out again; the database holds neither it nor the request id.
+        let seed = (enquiry.request_id.trim().chars().count() >= MIN_REQUEST_ID).then(|| {
+            let content = serde_json::to_vec(enquiry).expect("an enquiry is only text");
+            self.secret.derive("enquiry", &[&tenant.id.to_be_bytes(), &content])
+        });
+        let retry_key = seed.map(|seed| self.secret.derive("enquiry retry", &[&seed]));
+        let content = if tenant.profile.accepts_enquiries {
+            enquiry.check(tenant)
+        } else {
+            Err(Error::Limited(
+                "This supplier has paused new enquiries. Retry another day, or ask another supplier.".into(),
+            ))
+        };
+        if let (Err(refusal), None) = (&content, retry_key) {
+            return Err(refusal.clone());
+        }
+
+        let seed = seed.unwrap_or_else(rand::random);
+        let token_for = |id: &str| pronounceable(&self.secret.derive("access token", &[&seed, id.as_bytes()])[..16]);
+        let at = self.now();
+        let id = uuid::Builder::from_unix_timestamp_millis(at.timestamp_millis() as u64, &rand::random());
+        let id = id.into_uuid().to_string();
+        let day = day_allowance(tenant, at);
+        let share = Allowance {
+            name: format!("{}:{}", day.name, self.secret.pseudonym(&from.to_string())),
+            limit: self.limits.per_address((day.limit / 10).clamp(SHARE_PER_ADDRESS.0, SHARE_PER_ADDRESS.1)),
+            ends_at: day.ends_at,
+        };
+        let token_hash = fingerprint(&token_for(&id));
+        let open =
+            Open { supplier_id: tenant.id, id, token_hash, retry_key, author, content, allowances: [day, share], at };
+        let Stored { id, state } = self.enquiries.opens.write(open).await?;
+        Ok(Opened { access_token: token_for(&id), conversation_id: id, state, cursor: Progress::OPENED.position })
+    }
+
+    pub async fn enquiries_today(&self, member: &Member) -> Result<u32> {
+        self.used_of(&day_allowance(member.tenant(), self.now())).await
+    }
+}
+
+impl Open {
+    fn over_allowance(&self, which: usize) -> Error {
+        let ends_at = self.allowances[which].ends_at;
+        let what = match which {
+            0 => "This supplier has reached its daily limit of new enquiries",
+            _ => "Your network address has used its daily share of this supplier's new enquiries",
+        };
+        Error::Limited(format!(
+            "{what}, so this one was not sent. Retry after {} (in {} seconds). Open conversations still work.",
+            ends_at.to_rfc3339_opts(SecondsFormat::Secs, true),
+            (ends_at - self.at).num_seconds() + 1,
+        ))
+    }
+}
+
+impl Batched for Open {
+    type Done = Stored;
+
+    async fn apply(tx: &mut Tx, opens: &[Self]) -> Result<Vec<Result<Stored>>> {
+        let keys: Vec<_> = opens.iter().filter_map(|open| open.retry_key).collect();
+        let earlier = RETRIES.earlier(tx, &keys, opens[0].at).await?;
+
+        // Each write's outcome is that of the first in this batch with its key.
+        let (mut firsts, mut twins, mut outcomes, mut new) = (HashMap::new(), Vec::new(), Vec::new(), Vec::new());
+        for (index, open) in opens.iter().enumerate() {
+            let first = open.retry_key.map_or(index, |key| *firsts.entry(key).or_insert(index));
+            twins.push(first);
+            outcomes.push(match (open.retry_key.and_then(|key| earlier.get(&key[..])), &open.content) {
+                (Some(row), _) => Ok(Stored { id: row.get("id")?, state: row.get("state")? }),
+                (None, Err(refusal)) => Err(refusal.clone()),
+                (None, Ok(content)) => {
+                    if first == index {
+                        new.push((index, open, content));
+                    }
+                    Ok(Stored { id: open.id.clone(), state: Progress::OPENED.state })
+                }
+            });
+        }
+
+        let asked: Vec<_> = new.iter().map(|(_, open, _)| &open.allowances[..]).collect();
+        let mut admitted = Vec::new();
+        for ((index, open, content), spent) in new.into_iter().zip(spend_each(tx, &asked).await?) {
+            match spent {
+                Some(which) => outcomes[index] = Err(open.over_allowance(which)),
+                None => admitted.push((open, content)),
+            }
+        }
+        insert(tx, &admitted).await?;
+        Ok(twins.into_iter().map(|first| outcomes[first].clone()).collect())
+    }
+}
+
+async fn insert(tx: &mut Tx, opens: &[(&Open, &Content)]) -> Result<()> {
+    let Progress { state, position, seq, unanswered, last_for_supplier, .. } = Progress::OPENED;
+    rows(
+        "INSERT INTO conversations (id, supplier_id, token_hash, retry_key, subject, details, created_at, updated_at,
+                                    state, position, seq, unanswered, last_for_supplier) {rows}",
+        opens.iter().map(|(open, content)| {
+            values![
+                &open.id,
+                open.supplier_id,
+                open.token_hash,
+                open.retry_key,
+                &content.subject,
+                Json(&content.details),
+                open.at,
+                open.at,
+                state,
+                position,
+                seq,
+                unanswered,
+                last_for_supplier,
+            ]
+        }),
+    )
+    .run(&mut *tx)
+    .await?;
+    let mut messages = Vec::new();
+    for (open, content) in opens {
+        messages.push(NewEntry {
+            conversation_id: &open.id,
+            supplier_id: open.supplier_id,
+            position,
+            seq: Some(seq),
+            kind: EntryKind::Message,
+            author: open.author,
+            text: &content.message,
+            retry_key: None,
+            at: open.at,
+        });
+    }
+    insert_entries(tx, &messages).await
+}

@@ -1,0 +1,66 @@
+//! Every rule of Tradedoor, and all its SQL. MCP tools, pages and commands are thin doors onto [`Platform`].
+//!
+//! A function that touches a supplier's data takes a proof that only the checking code can build:
+//! [`suppliers::PublicTenant`], [`enquiries::EnquiryAccess`] or [`accounts::Member`].
+
+pub mod accounts;
+pub mod catalogue;
+mod clock;
+mod db;
+pub mod enquiries;
+mod error;
+pub mod input;
+pub mod limits;
+mod links;
+pub mod money;
+mod secret;
+mod start;
+pub mod suppliers;
+mod upkeep;
+
+use std::sync::Arc;
+
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+pub use clock::{Clock, Time};
+pub use db::Location;
+pub use error::{Error, Problem, Result};
+pub use links::Links;
+pub use secret::{Secret, random_token};
+pub use start::{Settings, StartError};
+
+/// A handle on the running platform. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Platform(Arc<Parts>);
+
+#[doc(hidden)]
+pub struct Parts {
+    db: db::Db,
+    clock: Clock,
+    secret: Secret,
+    links: Links,
+    tenants: suppliers::Tenants,
+    limits: limits::Limits,
+    passwords: accounts::Passwords,
+    enquiries: enquiries::Desk,
+    stopping: CancellationToken,
+    tasks: TaskTracker,
+}
+
+impl std::ops::Deref for Platform {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+impl Platform {
+    pub fn now(&self) -> Time {
+        self.clock.now()
+    }
+
+    pub fn links(&self) -> &Links {
+        &self.links
+    }
+}

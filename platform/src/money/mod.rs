@@ -1,0 +1,9 @@
+//! Currencies and the way amounts are written. An amount is always a `Decimal`, never a float.
+
+mod currency;
+mod number;
+mod sign;
+
+pub use currency::Currency;
+pub use number::{DecimalMark, MAX_AMOUNT, MAX_DECIMALS, MAX_QUANTITY, Number, is_quantity, parse_quantity};
+pub use rust_decimal::Decimal;

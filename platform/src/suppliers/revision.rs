@@ -1,0 +1,58 @@
+//! How an edit reaches every process: it takes the next revision, and each process polls for revisions it lacks.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::{
+    Error, Platform, Result,
+    db::{Tx, sql},
+};
+
+/// Call it first in the transaction. Its lock also makes edits take turns.
+pub(crate) async fn next_revision(tx: &mut Tx) -> Result<i64> {
+    sql("UPDATE revision SET value = value + 1 RETURNING value").one(tx).await?.get("value")
+}
+
+/// A transaction that changes what one supplier publishes.
+pub(crate) struct Edit<'a> {
+    pub tx: Tx,
+    platform: &'a Platform,
+    supplier_id: i64,
+}
+
+impl<'a> Edit<'a> {
+    pub async fn begin(platform: &'a Platform, supplier_id: i64) -> Result<Self> {
+        let mut tx = platform.db.begin().await?;
+        let revision = next_revision(&mut tx).await?;
+        let mark = sql("UPDATE suppliers SET revision = $2 WHERE id = $1").bind(supplier_id).bind(revision);
+        if mark.run(&mut tx).await? == 0 {
+            return Err(Error::NotFound);
+        }
+        Ok(Self { tx, platform, supplier_id })
+    }
+
+    /// The next call to this process sees the edit.
+    pub async fn commit(self) -> Result<()> {
+        self.tx.commit().await?;
+        self.platform.tenants.loaded.remove(&self.supplier_id);
+        Ok(())
+    }
+}
+
+impl Platform {
+    /// Drops the copies of suppliers that were edited since the last look.
+    pub(crate) async fn follow_revisions(&self) -> Result<()> {
+        let tenants = &self.tenants;
+        let edited = sql("SELECT id, revision FROM suppliers WHERE revision > $1").bind(tenants.seen.load(Relaxed));
+        let mut newest = 0;
+        for row in edited.all(&self.db).await? {
+            let (id, revision): (i64, i64) = (row.get("id")?, row.get("revision")?);
+            // Removing also cancels a load that began before the edit.
+            if tenants.loaded.peek(&id).is_none_or(|tenant| tenant.revision < revision) {
+                tenants.loaded.remove(&id);
+            }
+            newest = newest.max(revision);
+        }
+        tenants.seen.fetch_max(newest, Relaxed);
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! An immutable copy of all that one supplier publishes, loaded on first use and kept in a bounded cache.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicI64, AtomicU64, Ordering::Relaxed},
+};
+
+use governor::DefaultDirectRateLimiter;
+use quick_cache::{
+    DefaultHashBuilder, OptionsBuilder, Weighter,
+    sync::{Cache, DefaultLifecycle},
+};
+
+use super::{Profile, slug};
+use crate::{
+    Error, Platform, Result, Time,
+    catalogue::Catalogue,
+    db::{Db, sql},
+    limits::{Meter, Plan},
+};
+
+const CACHE_BYTES: u64 = 512 << 20;
+const CACHE_SHARDS: u64 = 4;
+const CACHED_SLUGS: usize = 200_000;
+
+pub struct Tenant {
+    pub(crate) id: i64,
+    pub slug: String,
+    pub profile: Profile,
+    pub plan: Plan,
+    pub catalogue: Catalogue,
+    /// Changes with every edit, and is the same on all nodes.
+    pub revision: i64,
+    /// Differs for every copy in this process. Whatever is worked out from a copy alone may be remembered under it.
+    pub edition: u64,
+    /// Ask clock-dependent questions at this time. The copy is replaced when an answer would change.
+    pub as_of: Time,
+    stale_at: Option<Time>,
+    pub(crate) meter: Arc<Meter>,
+    pub(crate) rate: Option<Arc<DefaultDirectRateLimiter>>,
+}
+
+/// Proof that a supplier exists and that anyone may read it and enquire.
+#[derive(Clone)]
+pub struct PublicTenant(Arc<Tenant>);
+
+impl std::ops::Deref for PublicTenant {
+    type Target = Tenant;
+
+    fn deref(&self) -> &Tenant {
+        &self.0
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct ByMemory;
+
+impl Weighter<i64, PublicTenant> for ByMemory {
+    fn weight(&self, _: &i64, tenant: &PublicTenant) -> u64 {
+        // An entry heavier than its shard would never be kept, and be loaded again for every call.
+        (2_048 + tenant.catalogue.bytes() as u64).min(CACHE_BYTES / CACHE_SHARDS / 2)
+    }
+}
+
+pub(crate) struct Tenants {
+    /// A slug never changes hands, so this cannot go stale.
+    ids: Cache<String, i64>,
+    pub(super) loaded: Cache<i64, PublicTenant, ByMemory>,
+    /// The newest revision that `loaded` is known to reflect.
+    pub(super) seen: AtomicI64,
+    editions: AtomicU64,
+}
+
+impl Tenants {
+    pub async fn new(db: &Db) -> Result<Self> {
+        let options = OptionsBuilder::new()
+            .estimated_items_capacity(20_000)
+            .weight_capacity(CACHE_BYTES)
+            .shards(CACHE_SHARDS as usize)
+            .build()
+            .expect("the capacities are set");
+        Ok(Self {
+            ids: Cache::new(CACHED_SLUGS),
+            loaded: Cache::with_options(options, ByMemory, DefaultHashBuilder::default(), DefaultLifecycle::default()),
+            seen: AtomicI64::new(sql("SELECT value FROM revision").one(db).await?.get("value")?),
+            editions: AtomicU64::default(),
+        })
+    }
+}
+
+impl Platform {
+    /// The supplier that has, or once had, this slug.
+    pub async fn tenant(&self, slug: &str) -> Result<PublicTenant> {
+        let id = match self.tenants.ids.get(slug) {
+            Some(id) => id,
+            None => Box::pin(self.look_up_slug(slug.to_ascii_lowercase())).await?,
+        };
+        self.tenant_by_id(id).await
+    }
+
+    async fn look_up_slug(&self, slug: String) -> Result<i64> {
+        if !slug::is_well_formed(&slug) {
+            return Err(Error::NotFound);
+        }
+        let look_up = async { slug::holder(&self.db, &slug).await?.ok_or(Error::NotFound) };
+        self.tenants.ids.get_or_insert_async(&slug, look_up).await
+    }
+
+    pub(crate) async fn tenant_by_id(&self, id: i64) -> Result<PublicTenant> {
+        let loaded = &self.tenants.loaded;
+        let is_stale = |tenant: &PublicTenant| tenant.stale_at.is_some_and(|stale_at| stale_at <= self.now());
+        match loaded.get(&id) {
+            Some(tenant) if !is_stale(&tenant) => return Ok(tenant),
+            Some(_) => drop(loaded.remove_if(&id, is_stale)),
+            None => {}
+        }
+        // Boxed, so that the common path above does not carry this large future.
+        Box::pin(loaded.get_or_insert_async(&id, self.load_tenant(id))).await
+    }
+
+    async fn load_tenant(&self, id: i64) -> Result<PublicTenant> {
+        let row = sql(
+            "SELECT s.slug, s.profile, s.revision, p.* FROM suppliers s JOIN plans p ON p.name = s.plan WHERE s.id = $1",
+        );
+        let row = row.bind(id).one(&self.db).await?;
+        let catalogue = Catalogue::load(&self.db, id).await?;
+        let (plan, meter, as_of) = (Plan::read(&row)?, self.limits.meter(id), self.now());
+        Ok(PublicTenant(Arc::new(Tenant {
+            id,
+            slug: row.get("slug")?,
+            profile: row.json("profile")?,
+            revision: row.get("revision")?,
+            edition: self.tenants.editions.fetch_add(1, Relaxed),
+            as_of,
+            stale_at: catalogue.next_change(as_of),
+            rate: plan.calls_per_second.map(|calls| meter.rate(calls)),
+            catalogue,
+            plan,
+            meter,
+        })))
+    }
+}

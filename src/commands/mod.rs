@@ -1,0 +1,4 @@
+pub mod account;
+pub mod plan;
+pub mod serve;
+pub mod supplier;

@@ -1,0 +1,86 @@
+use std::{net::SocketAddr, num::NonZeroU32};
+
+use anyhow::Context;
+use ipnet::IpNet;
+use platform::{Links, Platform};
+use tokio::net::TcpListener;
+use url::Url;
+
+use crate::{server, storage::Storage};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The address and port to listen on
+    #[arg(long, env = "TRADEDOOR_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
+    listen: String,
+    /// The address that the outside world uses, such as https://tradedoor.example.com
+    #[arg(long, env = "TRADEDOOR_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
+    public_url: Option<Url>,
+    /// A proxy whose X-Forwarded-For is believed, as an address or a network; may be repeated
+    #[arg(long, env = "TRADEDOOR_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',', value_parser = network)]
+    trusted_proxy: Vec<IpNet>,
+    /// Multiplies every per-address allowance, for load tests from one machine
+    #[arg(long, env = "TRADEDOOR_ADDRESS_LIMIT", default_value = "1", value_name = "N")]
+    address_limit: NonZeroU32,
+}
+
+fn public_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
+    url.ok_or("give a scheme and a host with no path, such as https://tradedoor.example.com")
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    let network = text.parse().or_else(|_| text.parse::<std::net::IpAddr>().map(IpNet::from));
+    network.map_err(|_| "give an address or a network, such as 10.0.0.0/8")
+}
+
+/// A platform with its port bound, not yet answering.
+pub struct Started {
+    pub platform: Platform,
+    listener: TcpListener,
+    trusted_proxies: Vec<IpNet>,
+}
+
+impl Started {
+    pub async fn new(storage: &Storage, options: Options) -> anyhow::Result<Self> {
+        let listener = server::bind(&options.listen).await;
+        let listener =
+            listener.with_context(|| format!("cannot listen on {} (--listen changes it)", options.listen))?;
+        let bound = listener.local_addr()?;
+        if options.public_url.is_none() && !bound.ip().is_loopback() {
+            tracing::warn!(
+                "no --public-url is set, so links name this machine and MCP calls to other names are refused"
+            );
+        }
+        let own = if bound.ip().is_unspecified() { SocketAddr::from(([127, 0, 0, 1], bound.port())) } else { bound };
+        let url = options.public_url.map_or_else(|| format!("http://{own}").parse(), Ok)?;
+        let platform = storage.open(Links::new(url), options.address_limit).await?;
+        Ok(Self { platform, listener, trusted_proxies: options.trusted_proxy })
+    }
+
+    /// Prints `greeting`, then serves until Ctrl-C or SIGTERM.
+    pub async fn serve(self, greeting: &str) -> anyhow::Result<()> {
+        let stop = stop_signal()?;
+        println!("Tradedoor is listening on http://{}{greeting}", self.listener.local_addr()?);
+        Ok(server::serve(self.platform, self.listener, self.trusted_proxies, stop).await?)
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}
+
+pub async fn run(storage: Storage, options: Options) -> anyhow::Result<()> {
+    Started::new(&storage, options).await?.serve("").await
+}

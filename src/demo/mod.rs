@@ -1,0 +1,50 @@
+//! `tradedoor demo`: the real server, with fictional suppliers in a database of their own.
+
+mod conversations;
+
+use std::{fmt::Write, net::Ipv4Addr};
+
+use platform::{accounts::random_password, limits::Address};
+
+use crate::{
+    commands::serve::{Options, Started},
+    storage::Storage,
+};
+
+const SUPPLIERS: &str = include_str!("suppliers.jsonl");
+const LOGIN: &str = "demo@example.com";
+
+pub async fn run(storage: Storage, options: Options) -> anyhow::Result<()> {
+    let storage = storage.for_demo();
+    let started = Started::new(&storage, options).await?;
+    let (platform, links) = (&started.platform, started.platform.links());
+
+    let is_first_run = platform.import_suppliers(platform.check_suppliers(SUPPLIERS).await?, drop).await?.added > 0;
+    let password = random_password();
+    platform.set_password(LOGIN, &password).await?;
+    let here = Address::from(std::net::IpAddr::from(Ipv4Addr::UNSPECIFIED));
+    let token = platform.log_in(LOGIN, &password, here).await?.0;
+    let member = platform.member(&token).await?;
+    if is_first_run {
+        conversations::seed(platform, &member, here).await?;
+    }
+
+    let mut greeting = String::from("\n\nFictional suppliers, and their MCP addresses:\n");
+    for supplier in platform.workplaces(&member).await? {
+        writeln!(greeting, "  {:<40} {}", supplier.name, links.mcp(&supplier.slug))?;
+    }
+    let first = &member.tenant().slug;
+    write!(
+        greeting,
+        "\nConnect an assistant, then ask it what a boiler service costs:\n  \
+         claude mcp add --transport http {first} {mcp}\n  Other assistants: {page}#connect\n\
+         \nAnswer as the supplier at {origin}/login\n  Email:    {LOGIN}\n  Password: {password}\n\
+         \nThe demo keeps its own data in {kept}. Stop it with Ctrl-C.",
+        mcp = links.mcp(first),
+        page = links.page(first),
+        origin = links.origin(),
+        kept = storage.describe(),
+    )?;
+    platform.log_out(&member).await?;
+    started.serve(&greeting).await
+}

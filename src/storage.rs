@@ -1,0 +1,94 @@
+//! Where the data is kept: the settings that every command takes.
+
+use std::{fs::DirBuilder, num::NonZeroU32, path::PathBuf};
+
+use anyhow::{Context, bail};
+use platform::{Clock, Links, Location, Platform, Secret, Settings};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Settings")]
+pub struct Storage {
+    /// The folder for the SQLite database and the server's key
+    #[arg(long, env = "TRADEDOOR_DATA_DIR", global = true, default_value = "tradedoor-data", value_name = "DIR")]
+    data_dir: PathBuf,
+    /// Use PostgreSQL instead of SQLite: postgres://user:password@host/database
+    #[arg(long, env = "TRADEDOOR_DATABASE_URL", global = true, value_name = "URL", hide_env_values = true)]
+    database_url: Option<String>,
+    /// The key that all nodes share. With SQLite, one is made and kept in the data folder
+    #[arg(long, env = "TRADEDOOR_SECRET", global = true, hide_env_values = true)]
+    secret: Option<String>,
+    #[arg(skip)]
+    schema: Option<&'static str>,
+}
+
+impl Storage {
+    /// A folder, and in PostgreSQL a schema, of the demo's own.
+    pub fn for_demo(self) -> Self {
+        Self { data_dir: self.data_dir.join("demo"), schema: Some("tradedoor_demo"), ..self }
+    }
+
+    pub fn describe(&self) -> String {
+        match self.postgres().and(self.schema) {
+            Some(schema) => format!("the schema {schema}"),
+            None => self.data_dir.display().to_string(),
+        }
+    }
+
+    fn postgres(&self) -> Option<&str> {
+        self.database_url.as_deref().filter(|url| !url.is_empty())
+    }
+
+    fn file(&self, name: &str) -> anyhow::Result<PathBuf> {
+        let mut folder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        let made = folder.recursive(true).create(&self.data_dir);
+        made.with_context(|| format!("cannot create the data folder {}", self.data_dir.display()))?;
+        Ok(self.data_dir.join(name))
+    }
+
+    fn location(&self) -> anyhow::Result<Location> {
+        match self.postgres() {
+            Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
+                Ok(Location::Postgres { url: url.into(), schema: self.schema })
+            }
+            Some(_) => bail!("--database-url must start with postgres://; leave it out to use SQLite"),
+            None => Ok(Location::Sqlite(self.file("tradedoor.db")?)),
+        }
+    }
+
+    fn secret(&self) -> anyhow::Result<Secret> {
+        match self.secret.as_deref().filter(|secret| !secret.is_empty()) {
+            Some(secret) => secret.parse().map_err(anyhow::Error::msg),
+            None if self.postgres().is_some() && self.schema.is_none() => {
+                bail!(
+                    "with PostgreSQL, set TRADEDOOR_SECRET to the same key on every node; `openssl rand -hex 32` makes one"
+                )
+            }
+            None => {
+                let path = self.file("secret")?;
+                Secret::kept_at(&path).with_context(|| format!("cannot use the key in {}", path.display()))
+            }
+        }
+    }
+
+    pub async fn open(&self, links: Links, address_limit: NonZeroU32) -> anyhow::Result<Platform> {
+        let (database, secret) = (self.location()?, self.secret()?);
+        Ok(Platform::open(Settings { database, secret, links, address_limit, clock: Clock::default() }).await?)
+    }
+
+    /// Runs an operator's command. None of them makes a token or a link, so they need no key or public address.
+    pub async fn with(&self, command: impl AsyncFnOnce(&Platform) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        let platform = Platform::open(Settings {
+            database: self.location()?,
+            secret: Secret::random(),
+            links: Links::new("http://127.0.0.1:8080".parse()?),
+            address_limit: NonZeroU32::MIN,
+            clock: Clock::default(),
+        })
+        .await?;
+        let outcome = command(&platform).await;
+        let stopped = platform.stop().await;
+        outcome.and(stopped.map_err(Into::into))
+    }
+}

@@ -1,0 +1,129 @@
+//! The HTTP side of an endpoint: all that happens before rmcp sees a request.
+
+mod body;
+mod cors;
+mod replay;
+mod route;
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    body::Body,
+    response::{IntoResponse, Response},
+};
+use http::{HeaderValue, Method, Request, StatusCode, header, request::Parts};
+use http_body_util::Full;
+use platform::{Error, Platform, limits::Address, suppliers::PublicTenant};
+use rmcp::transport::streamable_http_server::{
+    StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+};
+pub use route::{ROUTES, Route, is_probe};
+use serde_json::json;
+
+use crate::server::{Call, SupplierServer};
+
+/// Serves every supplier's endpoint.
+pub struct Endpoints {
+    platform: Platform,
+    rmcp: StreamableHttpService<SupplierServer, NeverSessionManager>,
+    replay: replay::Replay,
+}
+
+/// `error` is a string, which is what clients that probe for OAuth can read.
+fn failure(status: StatusCode, error: &str, description: &str) -> Response {
+    (status, Json(json!({ "error": error, "error_description": description }))).into_response()
+}
+
+/// The answer for an address at which a program looks in vain.
+pub fn not_found() -> Response {
+    let mut response = failure(StatusCode::NOT_FOUND, "not_found", "Nothing is here. Public endpoints need no login.");
+    cors::allow(&mut response);
+    response
+}
+
+impl Endpoints {
+    pub fn new(platform: Platform) -> Self {
+        // Checking Host is what stops DNS rebinding.
+        let config = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_json_response(true)
+            .with_allowed_hosts([platform.links().host(), "localhost", "127.0.0.1", "::1"]);
+        let rmcp = StreamableHttpService::new(|| Ok(SupplierServer), Arc::new(NeverSessionManager::default()), config);
+        Self { platform, rmcp, replay: replay::Replay::default() }
+    }
+
+    pub async fn handle(&self, route: Route, request: Request<Body>, address: Address) -> Response {
+        let origin = request.headers().get(header::ORIGIN);
+        if origin.is_some_and(|origin| !cors::is_allowed(origin, self.platform.links())) {
+            return failure(
+                StatusCode::FORBIDDEN,
+                "forbidden_origin",
+                "A page must be served over HTTPS to call this.",
+            );
+        }
+        let from_a_page = origin.is_some();
+        let mut response = match *request.method() {
+            Method::OPTIONS => cors::preflight(request.headers()),
+            _ => self.answer(route, request, address).await,
+        };
+        if from_a_page {
+            cors::allow(&mut response);
+        }
+        response
+    }
+
+    async fn answer(&self, route: Route, request: Request<Body>, address: Address) -> Response {
+        let (parts, body) = request.into_parts();
+        let tenant = match self.platform.tenant(route.slug(parts.uri.path())).await {
+            Ok(tenant) => tenant,
+            Err(Error::NotFound) => {
+                return failure(StatusCode::NOT_FOUND, "not_found", "No supplier has this address.");
+            }
+            Err(error) => {
+                tracing::error!(%error, "could not load a supplier");
+                return failure(StatusCode::SERVICE_UNAVAILABLE, "unavailable", "Retry in a few seconds.");
+            }
+        };
+        if parts.method != Method::POST {
+            return self.only_post(&tenant);
+        }
+        let body = match body::read(body).await {
+            Ok(body) => body,
+            Err(refusal) => return refusal.into_response(),
+        };
+
+        let Some(lookup) = replay::Lookup::new(&parts.headers, &body, &tenant) else {
+            return Box::pin(self.ask_rmcp(parts, body, tenant, address, None)).await;
+        };
+        if let Some(response) = self.replay.answer(&lookup) {
+            return response;
+        }
+        let response = Box::pin(self.ask_rmcp(parts, body, tenant, address, lookup.admitted.clone())).await;
+        self.replay.remember(lookup, response).await
+    }
+
+    async fn ask_rmcp(
+        &self,
+        mut parts: Parts,
+        body: bytes::Bytes,
+        tenant: PublicTenant,
+        address: Address,
+        admitted: Option<platform::Result<()>>,
+    ) -> Response {
+        // rmcp insists on both types, though it only ever answers us with JSON.
+        parts.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+        parts.extensions.insert(Call { platform: self.platform.clone(), tenant, address, admitted });
+        self.rmcp
+            .handle(Request::from_parts(parts, Full::new(body::with_arguments_as_object(body))))
+            .await
+            .map(Body::new)
+    }
+
+    /// A 200 to a GET would make clients reconnect for hours, waiting for a stream.
+    fn only_post(&self, tenant: &PublicTenant) -> Response {
+        let page = self.platform.links().page(&tenant.slug);
+        let text = format!("This MCP endpoint is for AI assistants, and takes POST. The supplier's page is {page}\n");
+        (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "POST, OPTIONS")], text).into_response()
+    }
+}

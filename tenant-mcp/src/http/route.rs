@@ -1,0 +1,30 @@
+//! Matched by hand: these are the busiest addresses, and a general router would cost a tenth of a replayed call.
+
+/// Every address that [`super::Endpoints`] serves. Each also takes a trailing slash, with no redirect.
+pub const ROUTES: &[(&str, Route)] = &[("/s/{slug}/mcp", Route::Supplier)];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    Supplier,
+}
+
+fn split(path: &str) -> Option<(&str, &str)> {
+    path.strip_prefix("/s/")?.split_once('/')
+}
+
+impl Route {
+    pub fn of(path: &str) -> Option<Self> {
+        let (_, rest) = split(path)?;
+        let rest = rest.strip_suffix('/').unwrap_or(rest);
+        ROUTES.iter().find(|(pattern, _)| pattern.strip_prefix("/s/{slug}/") == Some(rest)).map(|(_, route)| *route)
+    }
+
+    pub fn slug(self, path: &str) -> &str {
+        split(path).map_or("", |(slug, _)| slug)
+    }
+}
+
+/// Whether a program, and not a person, is looking here: for OAuth, or below an endpoint.
+pub fn is_probe(path: &str) -> bool {
+    path.split('/').any(|part| matches!(part, ".well-known" | "mcp" | "register" | "token" | "authorize"))
+}

@@ -1,0 +1,125 @@
+//! The tools. Their definitions are the same for every supplier and never hold anybody's text.
+
+mod conversation;
+mod enquiry;
+mod pricing;
+mod provider;
+mod services;
+
+use std::sync::{Arc, LazyLock};
+
+use futures_util::future::BoxFuture;
+use platform::{Error, Result, limits::Tool as ToolId};
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::{arguments, schema, server::Call};
+
+/// The one answer for an unknown conversation, another supplier's, and a wrong token.
+const NO_SUCH_CONVERSATION: &str = "No conversation matches this conversation_id and access_token. Use both exactly as \
+                                    create_enquiry returned them, at the same endpoint.";
+const UNAVAILABLE: &str = "The service could not complete this call. Retry in a few seconds, with the same request_id \
+                           if you gave one, so that nothing is sent twice.";
+
+/// What a tool does to the world. It decides the tool's hints, and how it is limited and remembered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    /// The answer depends only on the arguments and the supplier's current edition.
+    ReadsCatalogue,
+    OpensEnquiry,
+    ReadsConversation,
+    SendsMessage,
+    Closes,
+}
+
+trait Tool: 'static {
+    const ID: ToolId;
+    const TITLE: &str;
+    const DESCRIPTION: &str;
+    const EFFECT: Effect;
+    type Arguments: DeserializeOwned + JsonSchema + Send;
+    type Output: Serialize + JsonSchema;
+
+    fn call(call: &Call, arguments: Self::Arguments) -> impl Future<Output = Result<Self::Output>> + Send;
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NoArguments {}
+
+pub struct Registered {
+    pub id: ToolId,
+    pub effect: Effect,
+    pub definition: rmcp::model::Tool,
+    call: for<'a> fn(&'a Call, JsonObject, &'a JsonObject) -> BoxFuture<'a, Result<Value>>,
+}
+
+pub fn all() -> &'static [Registered] {
+    static TOOLS: LazyLock<Vec<Registered>> = LazyLock::new(|| {
+        vec![
+            register::<provider::GetProviderInfo>(),
+            register::<provider::GetCapabilities>(),
+            register::<services::GetServices>(),
+            register::<pricing::GetPricing>(),
+            register::<enquiry::CreateEnquiry>(),
+            register::<conversation::GetConversation>(),
+            register::<conversation::SendMessage>(),
+            register::<conversation::CloseEnquiry>(),
+        ]
+    });
+    &TOOLS
+}
+
+pub fn named(name: &str) -> Option<&'static Registered> {
+    all().iter().find(|tool| tool.definition.name == name)
+}
+
+fn register<T: Tool>() -> Registered {
+    use Effect::*;
+    let hints = ToolAnnotations::with_title(T::TITLE)
+        .read_only(matches!(T::EFFECT, ReadsCatalogue | ReadsConversation))
+        // Repeating is harmless only with a request_id, which is optional.
+        .idempotent(!matches!(T::EFFECT, OpensEnquiry | SendsMessage))
+        // Nothing is deleted, and a message reopens what was closed.
+        .destructive(false)
+        // Beyond the catalogue, a person outside is at the other end.
+        .open_world(T::EFFECT != ReadsCatalogue);
+    let definition = rmcp::model::Tool::new(T::ID.name(), T::DESCRIPTION, schema::input::<T::Arguments>())
+        .with_title(T::TITLE)
+        .with_raw_output_schema(Arc::new(schema::output::<T::Output>()))
+        .with_annotations(hints);
+    Registered { id: T::ID, effect: T::EFFECT, definition, call: call::<T> }
+}
+
+fn call<'a, T: Tool>(call: &'a Call, given: JsonObject, schema: &'a JsonObject) -> BoxFuture<'a, Result<Value>> {
+    Box::pin(async move {
+        // A call within a conversation is admitted once its token is checked.
+        if matches!(T::EFFECT, Effect::ReadsCatalogue | Effect::OpensEnquiry) {
+            call.admitted.clone().unwrap_or_else(|| call.tenant.admit(T::ID))?;
+        }
+        let output = T::call(call, arguments::read(given, schema)?).await?;
+        Ok(serde_json::to_value(output).expect("results have string keys"))
+    })
+}
+
+impl Registered {
+    /// An error is text alone: clients check structured content against the output schema, which would hide it.
+    pub async fn run(&self, call: Call, arguments: JsonObject) -> CallToolResult {
+        let text = match (self.call)(&call, arguments, &self.definition.input_schema).await {
+            Ok(result) => return CallToolResult::structured(result),
+            Err(error @ Error::Invalid(_)) => format!("Nothing was done. Correct this and call again. {error}"),
+            Err(Error::NotFound) => NO_SUCH_CONVERSATION.into(),
+            Err(Error::Limited(text)) => text,
+            Err(error @ Error::Storage(_)) => {
+                tracing::error!(%error, tool = self.id.name(), "a tool call failed");
+                UNAVAILABLE.into()
+            }
+        };
+        CallToolResult::error(vec![ContentBlock::text(text)])
+    }
+}
+
+fn rfc3339(time: platform::Time) -> String {
+    time.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
+}

@@ -1,0 +1,109 @@
+//! What was acknowledged is kept.
+
+use std::sync::{
+    Mutex,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+
+use crate::world::{Agent, Program, Ticket, World, eventually};
+
+#[tokio::test]
+async fn acknowledged_enquiries_survive_kill_9() {
+    let program = Program::new().await;
+    program.run(&["plan", "set", "open"]).await;
+    program.add_supplier("acme", &["--plan", "open"]).await;
+    let server = program.start(&["serve"]).await;
+    let (agent, acknowledged) = (Agent::new(&server.url, "acme"), Mutex::new(Vec::new()));
+    let writers = join_all((0..16).map(async |writer| {
+        for number in 0..1_000 {
+            let text = format!("{writer}/{number}");
+            let call = json!({ "name": "create_enquiry", "arguments": { "subject": "Hi", "initial_message": text } });
+            let Ok(response) = agent.request("tools/call", call).send().await else { return };
+            let Ok(mut answer) = response.json::<Value>().await else { return };
+            acknowledged.lock().unwrap().push((Ticket(answer["result"]["structuredContent"].take()), text));
+        }
+    }));
+    let killing = async {
+        eventually("enough enquiries are in", async || acknowledged.lock().unwrap().len() >= 100).await;
+        server.kill().await;
+    };
+    tokio::join!(writers, killing);
+
+    let server = program.start(&["serve"]).await;
+    let agent = Agent::new(&server.url, "acme");
+    for (ticket, text) in acknowledged.into_inner().unwrap() {
+        assert_eq!(agent.read(&ticket).await["messages"][0]["text"], text);
+    }
+    assert_eq!(program.0.count("conversations").await, program.0.count("entries").await);
+}
+
+#[tokio::test]
+async fn fifty_writers_meet_no_locked_database_while_another_process_imports() {
+    let world = World::new().await;
+    let (agent, program) = (world.supplier("acme").await, Program(world.store.clone()));
+    let services: Vec<_> = (0..20).map(|number| json!({ "name": format!("Part {number}"), "price": "£5" })).collect();
+    let lines =
+        (0..600).map(|number| json!({ "slug": format!("s{number}"), "name": "S", "services": services }).to_string());
+    program.write("suppliers.jsonl", lines.collect::<Vec<_>>().join("\n"));
+
+    let done = AtomicBool::new(false);
+    let importing = async {
+        program.run(&["supplier", "import", "suppliers.jsonl"]).await;
+        done.store(true, Relaxed);
+    };
+    let writers = join_all((0..50).map(async |_| {
+        let mut written = 0;
+        while !done.load(Relaxed) && written < 500 {
+            agent.say(&agent.enquire(json!({})).await, "More").await;
+            written += 1;
+        }
+        written
+    }));
+    let written: usize = tokio::join!(importing, writers).1.iter().sum();
+    assert_eq!((world.store.count("entries").await, world.store.count("services").await), (2 * written, 12_003));
+}
+
+#[tokio::test]
+async fn one_writes_failure_does_not_fail_those_that_share_its_commit() {
+    let world = World::new().await;
+    let agent = world.supplier("acme").await;
+    let trap = match world.store.postgres {
+        Some(_) => "ALTER TABLE entries ADD CHECK (text <> 'poison')",
+        None => {
+            "CREATE TRIGGER trap BEFORE INSERT ON entries WHEN NEW.text = 'poison' BEGIN SELECT RAISE(ABORT, 'no'); END"
+        }
+    };
+    world.store.sql(trap).await;
+    let text = |number| if number % 10 == 5 { "poison" } else { "fine" };
+    let outcomes = join_all((0..40).map(|number| agent.try_enquire(json!({ "initial_message": text(number) })))).await;
+    for (number, outcome) in outcomes.iter().enumerate() {
+        assert_eq!(
+            outcome.as_ref().err().map(|error| error.contains("Retry")),
+            (text(number) == "poison").then_some(true)
+        );
+    }
+    assert_eq!(world.store.count("conversations").await, 36);
+}
+
+#[tokio::test]
+async fn a_newer_database_is_refused_untouched() {
+    let program = Program::new().await;
+    program.add_supplier("acme", &[]).await;
+    program.0.sql("INSERT INTO schema_versions (version) VALUES (99)").await;
+    let file = || std::fs::read(program.0.folder().join("tradedoor.db")).ok();
+    let before = (program.0.dump_all().await, file());
+    for command in [&["serve", "--listen", "127.0.0.1:0"][..], &["plan", "set", "gold"]] {
+        assert!(program.fails(command).await.contains("schema version 99"));
+    }
+    assert!((program.0.dump_all().await, file()) == before);
+}
+
+#[tokio::test]
+async fn processes_that_start_together_migrate_once() {
+    let program = Program::new().await;
+    join_all((0..6).map(|_| program.run(&["plan", "list"]))).await;
+    assert_eq!((program.0.count("plans").await, program.0.count("revision").await), (1, 1));
+}

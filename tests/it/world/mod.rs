@@ -1,0 +1,144 @@
+//! A running platform of a test's own, and the ways to use it.
+
+mod agent;
+mod browser;
+mod program;
+mod store;
+
+use std::num::NonZeroU32;
+
+pub use agent::{Agent, MODERN, Ticket, VERSIONS};
+pub use browser::{Browser, Seen};
+use platform::{Clock, Links, Platform, Settings, limits::PlanChange};
+pub use program::Program;
+use serde_json::{Value, json};
+pub use store::Store;
+use tokio::{sync::oneshot, task::JoinHandle};
+
+pub const PASSWORD: &str = "a password for tests";
+pub const SECRET: &str = "a secret that only tests use";
+
+#[derive(Clone)]
+pub struct Setup {
+    pub address_limit: u32,
+    pub public_url: Option<&'static str>,
+    /// Lets a test pose as several callers, through `X-Forwarded-For`.
+    pub behind_proxy: bool,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self { address_limit: 1_000, public_url: None, behind_proxy: false }
+    }
+}
+
+pub struct World {
+    pub url: String,
+    pub platform: Platform,
+    pub clock: Clock,
+    pub store: Store,
+    setup: Setup,
+    stop: oneshot::Sender<()>,
+    serving: JoinHandle<platform::Result<()>>,
+}
+
+impl World {
+    pub async fn new() -> Self {
+        Self::with(Setup::default()).await
+    }
+
+    pub async fn with(setup: Setup) -> Self {
+        // Early in a day and in a quarter of an hour, so that no allowance renews in the middle of a test.
+        let clock = Clock::default();
+        clock.set("2031-03-04T10:00:00Z".parse().unwrap());
+        let world = Self::start(Store::new().await, clock, setup).await;
+        world.platform.set_plan("open", PlanChange::default()).await.unwrap();
+        world
+    }
+
+    async fn start(store: Store, clock: Clock, setup: Setup) -> Self {
+        let listener = tradedoor::server::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let settings = Settings {
+            database: store.location(),
+            secret: SECRET.parse().unwrap(),
+            links: Links::new(setup.public_url.unwrap_or(&url).parse().unwrap()),
+            address_limit: NonZeroU32::new(setup.address_limit).unwrap(),
+            clock: clock.clone(),
+        };
+        let platform = Platform::open(settings).await.unwrap();
+        let proxies = if setup.behind_proxy { vec!["127.0.0.1/32".parse().unwrap()] } else { vec![] };
+        let (stop, stopped) = oneshot::channel();
+        let serving =
+            tokio::spawn(tradedoor::server::serve(platform.clone(), listener, proxies, async { _ = stopped.await }));
+        Self { url, platform, clock, store, setup, stop, serving }
+    }
+
+    /// Another server on the same database.
+    pub async fn second_node(&self) -> Self {
+        Self::start(self.store.clone(), self.clock.clone(), self.setup.clone()).await
+    }
+
+    pub async fn restart(self) -> Self {
+        drop(self.stop);
+        self.serving.await.unwrap().unwrap();
+        Self::start(self.store, self.clock, self.setup).await
+    }
+
+    /// A plumber with three services and no limits, whose owner is `{slug}@example.com`.
+    pub async fn supplier(&self, slug: &str) -> Agent {
+        let services = json!([
+            { "name": "Boiler service", "category": "Heating", "description": "A yearly check.", "price": "£85" },
+            { "name": "Labour", "category": "Heating", "price": "£45 per hour" },
+            { "name": "Bathroom refit", "category": "Bathrooms", "price": "POA" },
+        ]);
+        self.supplier_with(slug, json!({ "services": services, "capabilities": ["Gas", "Oil"] })).await
+    }
+
+    /// `fields` are those of a line of `supplier import`.
+    pub async fn supplier_with(&self, slug: &str, fields: Value) -> Agent {
+        let email = format!("{slug}@example.com");
+        let line = json!({ "slug": slug, "name": format!("{slug} Ltd"), "description": "Plumbers.", "email": email, "plan": "open" });
+        let checked = self.platform.check_suppliers(&merged(line, fields).to_string()).await.unwrap();
+        self.platform.import_suppliers(checked, drop).await.unwrap();
+        self.agent(slug)
+    }
+
+    pub fn agent(&self, slug: &str) -> Agent {
+        Agent::new(&self.url, slug)
+    }
+
+    pub fn browser(&self) -> Browser {
+        Browser::new(&self.url)
+    }
+
+    /// The supplier's owner, logged in.
+    pub async fn owner(&self, slug: &str) -> Browser {
+        let email = format!("{slug}@example.com");
+        self.platform.set_password(&email, PASSWORD).await.unwrap();
+        let browser = self.browser();
+        browser.log_in(&email, PASSWORD).await.redirects_to("/admin");
+        browser
+    }
+}
+
+pub fn merged(mut base: Value, more: Value) -> Value {
+    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    base
+}
+
+/// One field of every item in a list.
+pub fn each(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+/// For what another process or a background task brings about.
+pub async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {
+    for _ in 0..600 {
+        if holds().await {
+            return;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    }
+    panic!("this never happened: {what}");
+}

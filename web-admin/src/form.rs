@@ -1,0 +1,85 @@
+//! What a form or a query string sent, and what was wrong with it.
+
+use axum::{
+    Form,
+    extract::{FromRequest, FromRequestParts, Query, Request},
+    response::{IntoResponse, Response},
+};
+use http::{StatusCode, request::Parts};
+use platform::{Error, Problem};
+
+use crate::failure::{Failure, explain};
+
+/// A missing field reads as empty, so that the platform's own checks name it.
+#[derive(Clone, Default)]
+pub struct Fields(Vec<(String, String)>);
+
+impl Fields {
+    pub fn get(&self, name: &str) -> &str {
+        self.all(name).next().unwrap_or_default()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        self.get(name).to_owned()
+    }
+
+    pub fn given(&self, name: &str) -> Option<&str> {
+        Some(self.get(name).trim()).filter(|value| !value.is_empty())
+    }
+
+    /// The values of a field that repeats, one for each row.
+    pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+}
+
+impl<S: Send + Sync> FromRequest<S> for Fields {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
+        let form = Form::from_request(request, state).await;
+        form.map(|Form(fields)| Self(fields)).map_err(IntoResponse::into_response)
+    }
+}
+
+/// The query string.
+pub struct Asked(pub Fields);
+
+impl<S: Sync> FromRequestParts<S> for Asked {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Self::Rejection> {
+        Ok(Self(Fields(Query::try_from_uri(&parts.uri).map(|Query(fields)| fields).unwrap_or_default())))
+    }
+}
+
+/// Why a form is shown again, with what was typed still in it.
+#[derive(Clone, Default, PartialEq)]
+pub struct Problems {
+    fields: Vec<Problem>,
+    /// One that belongs to no field.
+    pub general: Option<String>,
+    pub status: StatusCode,
+}
+
+impl Problems {
+    pub fn from(error: Error) -> Result<Self, Failure> {
+        let (status, text) = explain(&error);
+        match error {
+            Error::NotFound => Err(error.into()),
+            Error::Invalid(fields) => Ok(Self { fields, general: None, status }),
+            _ => Ok(Self { fields: Vec::new(), general: Some(text), status }),
+        }
+    }
+
+    pub fn of(&self, field: &str) -> Option<String> {
+        self.fields.iter().find(|problem| problem.field == field).map(|problem| problem.message.clone())
+    }
+
+    /// A line for the top of a long form, where the field itself may be out of sight.
+    pub fn summary(&self) -> Option<String> {
+        let marked =
+            (!self.fields.is_empty()).then(|| "Nothing was saved. Please correct what is marked below.".into());
+        self.general.clone().or(marked)
+    }
+}

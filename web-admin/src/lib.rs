@@ -1,0 +1,12 @@
+//! Tradedoor's pages: Dioxus components rendered on the server, with real forms that work without JavaScript.
+
+mod assets;
+mod failure;
+mod form;
+mod login;
+mod pages;
+mod routes;
+mod ui;
+
+pub use failure::{no_such_page, too_many_requests};
+pub use routes::{router, routes};

@@ -1,0 +1,65 @@
+//! The login cookie, and the extractor that turns it into a [`Member`].
+
+use axum::{
+    extract::FromRequestParts,
+    response::{IntoResponse, Redirect, Response},
+};
+use cookie::{Cookie, SameSite, time::Duration};
+use http::{HeaderMap, Method, header, request::Parts};
+use platform::{
+    Error, Platform,
+    accounts::{LOGIN_DAYS, LoginToken, Member},
+};
+
+use crate::failure::Failure;
+
+/// A handler that takes this runs only for a logged-in member.
+pub struct Admin {
+    pub platform: Platform,
+    pub member: Member,
+}
+
+/// Over HTTPS, the prefix stops a neighbouring subdomain from planting the cookie.
+fn cookie_name(platform: &Platform) -> &'static str {
+    if platform.links().is_https() { "__Host-tradedoor" } else { "tradedoor" }
+}
+
+pub async fn member(platform: &Platform, headers: &HeaderMap) -> platform::Result<Member> {
+    let lines = headers.get_all(header::COOKIE).iter().filter_map(|line| line.to_str().ok());
+    let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == cookie_name(platform));
+    platform.member(cookie.ok_or(Error::NotFound)?.value()).await
+}
+
+/// Sets the cookie, or clears it, and sends the browser on.
+pub fn redirect_with(platform: &Platform, token: Option<LoginToken>, to: &str) -> Response {
+    let days = if token.is_some() { LOGIN_DAYS } else { 0 };
+    let cookie = Cookie::build((cookie_name(platform), token.map(|token| token.0).unwrap_or_default()))
+        .path("/")
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(platform.links().is_https())
+        .max_age(Duration::days(days));
+    ([(header::SET_COOKIE, cookie.to_string())], Redirect::to(to)).into_response()
+}
+
+/// Where to go after logging in: a page of the admin, never another site.
+pub fn destination(asked: &str) -> &str {
+    let plain = asked.bytes().all(|b| b.is_ascii_alphanumeric() || b"/-".contains(&b));
+    if plain && asked.starts_with("/admin") { asked } else { "/admin" }
+}
+
+impl FromRequestParts<Platform> for Admin {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, platform: &Platform) -> Result<Self, Response> {
+        match member(platform, &parts.headers).await {
+            Ok(member) => Ok(Self { platform: platform.clone(), member }),
+            Err(Error::NotFound) => {
+                let back = if parts.method == Method::GET { destination(parts.uri.path()) } else { "/admin" };
+                let login = if back == "/admin" { "/login".into() } else { format!("/login?next={back}") };
+                Err(Redirect::to(&login).into_response())
+            }
+            Err(error) => Err(Failure::from(error).into_response()),
+        }
+    }
+}

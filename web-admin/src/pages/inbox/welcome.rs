@@ -1,0 +1,54 @@
+//! What the right side shows while no enquiry is open: the first-run checklist, until it is done.
+
+use dioxus::prelude::*;
+use platform::enquiries::Counts;
+
+use crate::{login::Admin, ui::Copyable};
+
+pub fn view(admin: &Admin, counts: &Counts) -> Element {
+    let tenant = admin.member.tenant();
+    let steps = [
+        (
+            !tenant.catalogue.services().is_empty(),
+            "/admin/services",
+            "List your services and prices",
+            "Assistants quote these and nothing else.",
+        ),
+        (
+            !tenant.profile.description.is_empty(),
+            "/admin/profile",
+            "Say what you do, and where",
+            "So an assistant can tell whether you fit the job.",
+        ),
+        (
+            !counts.is_empty(),
+            "/admin/connect",
+            "Get your first enquiry",
+            "Share your address, or try it from your own assistant.",
+        ),
+    ];
+    rsx! {
+        section { class: "welcome", id: "welcome", "data-live": "replace",
+            if steps.iter().all(|(done, ..)| *done) {
+                div { class: "empty",
+                    h2 { "Choose an enquiry" }
+                    p { "New ones appear in the list by themselves." }
+                }
+            } else {
+                div { class: "stack",
+                    h2 { "Get {tenant.profile.name} ready" }
+                    ol { class: "card checklist",
+                        for (done, href, title, why) in steps {
+                            li { class: if done { "done" },
+                                a { class: "cover", href, "{title}" }
+                                p { class: "hint", if done { "Done" } else { "{why}" } }
+                            }
+                        }
+                    }
+                    p { "Your address for AI assistants is already live:" }
+                    Copyable { text: admin.platform.links().mcp(&tenant.slug) }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+pub mod account;
+pub mod connect;
+pub mod home;
+pub mod inbox;
+pub mod log_in;
+pub mod profile;
+pub mod services;
+pub mod sign_up;
+pub mod supplier;

@@ -1,0 +1,125 @@
+//! A supplier's public page.
+
+use axum::{
+    extract::{Path, State},
+    response::IntoResponse,
+};
+use dioxus::prelude::*;
+use platform::{
+    Platform,
+    catalogue::Service,
+    suppliers::{Profile, Tenant},
+};
+
+use super::services::{Shown, search_box};
+use crate::{
+    failure::Page,
+    form::Asked,
+    ui::{self, Assistants, price_lines},
+};
+
+pub async fn show(State(platform): State<Platform>, Path(slug): Path<String>, Asked(asked): Asked) -> Page {
+    let tenant = platform.tenant(&slug).await?;
+    let shown = Shown::of(&tenant.catalogue, &asked).await?;
+    let profile = &tenant.profile;
+    let content = rsx! {
+        header { class: "intro",
+            h1 { "{profile.name}" }
+            if let Some(location) = &profile.location {
+                p { class: "hint", "{location}" }
+            }
+            p { class: "lead prose", "{profile.description}" }
+        }
+        div { class: "columns",
+            div { class: "stack",
+                {prices(&tenant, &shown)}
+            }
+            div { class: "stack",
+                {about(profile)}
+                section { class: "card stack", id: "connect",
+                    h2 { "Connect an assistant" }
+                    p { "With this address, your AI assistant can read these prices and enquire for you." }
+                    Assistants { name: "{tenant.slug}", url: platform.links().mcp(&tenant.slug) }
+                }
+            }
+        }
+    };
+    Ok(ui::public_page(&profile.name, content).into_response())
+}
+
+fn prices(tenant: &Tenant, shown: &Shown) -> Element {
+    let category = |service: &Service| service.listing.category.clone();
+    rsx! {
+        section { class: "stack",
+            h2 { "Services and prices" }
+            {search_box(&tenant.catalogue, shown)}
+            if tenant.catalogue.services().is_empty() {
+                p { class: "hint", "No prices are listed yet." }
+            }
+            for group in shown.services.chunk_by(|a, b| category(a) == category(b)) {
+                if let Some(category) = category(group[0]) {
+                    h3 { class: "category", "{category}" }
+                }
+                ul { class: "card listing",
+                    for Service { id, listing, .. } in group {
+                        li { id: "service-{id}",
+                            div {
+                                strong { "{listing.name}" }
+                                if let Some(description) = &listing.description {
+                                    p { class: "hint prose", "{description}" }
+                                }
+                            }
+                            {price_lines(tenant, &listing.prices, 100)}
+                        }
+                    }
+                }
+            }
+            {shown.pager()}
+            if !shown.services.is_empty() {
+                p { class: "hint prose", "{tenant.profile.notice()}" }
+            }
+        }
+    }
+}
+
+fn about(profile: &Profile) -> Element {
+    let Profile { email, phone, website, engagement_models, capabilities, .. } = profile;
+    let has_facts = email.is_some() || phone.is_some() || website.is_some() || !engagement_models.is_empty();
+    rsx! {
+        if has_facts || !capabilities.is_empty() {
+            section { class: "card stack",
+                h2 { "About" }
+                if has_facts {
+                    dl { class: "facts",
+                        if let Some(website) = website {
+                            dt { "Website" }
+                            dd { a { href: website.as_str(), rel: "nofollow ugc noopener", "{website.host()}" } }
+                        }
+                        if let Some(email) = email {
+                            dt { "Email" }
+                            dd { "{email}" }
+                        }
+                        if let Some(phone) = phone {
+                            dt { "Phone" }
+                            dd { "{phone}" }
+                        }
+                        if !engagement_models.is_empty() {
+                            dt { "Terms" }
+                            dd { {engagement_models.join(", ")} }
+                        }
+                    }
+                }
+                ul { class: "ticks",
+                    for capability in capabilities {
+                        li {
+                            "{capability.name}"
+                            if let Some(description) = &capability.description {
+                                p { class: "hint", "{description}" }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

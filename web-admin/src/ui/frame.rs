@@ -1,0 +1,109 @@
+//! What surrounds a page's own content.
+
+use axum::response::{Html, IntoResponse};
+use dioxus::prelude::*;
+use http::StatusCode;
+use platform::enquiries::{Counts, State};
+
+use super::{Glyph, Icon};
+use crate::{assets, failure::Page, login::Admin};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    Inbox,
+    Services,
+    Profile,
+    Connect,
+    Account,
+}
+
+const SECTIONS: [(Section, &str, &str, Glyph); 5] = [
+    (Section::Inbox, "/admin", "Inbox", Glyph::Inbox),
+    (Section::Services, "/admin/services", "Prices", Glyph::Tag),
+    (Section::Profile, "/admin/profile", "Profile", Glyph::Shop),
+    (Section::Connect, "/admin/connect", "Connect", Glyph::Link),
+    (Section::Account, "/admin/account", "Account", Glyph::Person),
+];
+
+fn document(title: &str, class: &str, body: Element) -> Html<String> {
+    let page = rsx! {
+        head {
+            meta { charset: "utf-8" }
+            meta { name: "viewport", content: "width=device-width, initial-scale=1, interactive-widget=resizes-content" }
+            title { "{title} · Tradedoor" }
+            link { rel: "icon", href: assets::address("icon.svg") }
+            link { rel: "stylesheet", href: assets::address("app.css") }
+            script { src: assets::address("app.js"), r#type: "module" }
+        }
+        body { class,
+            a { class: "skip", href: "#main", "Skip to content" }
+            {body}
+        }
+    };
+    Html(format!("<!doctype html><html lang=\"en\">{}</html>", dioxus_ssr::render_element(page)))
+}
+
+fn brand(href: &str) -> Element {
+    rsx! {
+        a { class: "brand", href,
+            img { src: assets::address("icon.svg"), alt: "", width: "26", height: "26" }
+            "Tradedoor"
+        }
+    }
+}
+
+pub fn public_page(title: &str, content: Element) -> Html<String> {
+    let body = rsx! {
+        header { class: "masthead",
+            {brand("/")}
+            nav { aria_label: "For suppliers",
+                a { href: "/login", "Log in" }
+                a { class: "button small", href: "/signup", "List your business" }
+            }
+        }
+        main { id: "main", {content} }
+    };
+    document(title, "public", body)
+}
+
+impl Admin {
+    /// `content` is built last, since an [`Element`] cannot be held across an await.
+    pub async fn page(
+        &self,
+        section: Section,
+        title: &str,
+        status: StatusCode,
+        content: impl FnOnce() -> Element,
+    ) -> Page {
+        let counts = self.platform.inbox_counts(&self.member).await?;
+        let content = rsx! { div { class: "sheet", {content()} } };
+        Ok((status, self.frame(section, title, &counts, content)).into_response())
+    }
+
+    pub fn frame(&self, current: Section, title: &str, counts: &Counts, content: Element) -> Html<String> {
+        let tenant = self.member.tenant();
+        let waiting = counts.of(State::WaitingForSupplier);
+        let body = rsx! {
+            header { class: "sidebar",
+                {brand("/admin")}
+                nav { aria_label: "Main", id: "sections", "data-live": "replace",
+                    for (section, href, label, glyph) in SECTIONS {
+                        a { href, aria_current: if section == current { "page" },
+                            Icon { glyph }
+                            span { "{label}" }
+                            if section == Section::Inbox && waiting > 0 {
+                                span { class: "count", "{counts.label(State::WaitingForSupplier)}" }
+                            }
+                        }
+                    }
+                }
+                a { class: "whoami", href: "/s/{tenant.slug}",
+                    strong { "{tenant.profile.name}" }
+                    span { "View your public page" }
+                }
+            }
+            main { id: "main", {content} }
+        };
+        document(title, "admin", body)
+    }
+}

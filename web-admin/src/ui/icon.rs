@@ -1,0 +1,28 @@
+use dioxus::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Glyph {
+    Back,
+    Inbox,
+    Link,
+    Person,
+    Plus,
+    Shop,
+    Tag,
+}
+
+#[component]
+pub fn Icon(glyph: Glyph) -> Element {
+    let d = match glyph {
+        Glyph::Back => "M15 5l-7 7 7 7",
+        Glyph::Inbox => "M3 13l3-8h12l3 8v6H3zM3 13h5l2 3h4l2-3h5",
+        Glyph::Link => "M9 3v5M15 3v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4",
+        Glyph::Person => "M8 8a4 4 0 1 0 8 0a4 4 0 1 0-8 0M4 21c0-4 4-6 8-6s8 2 8 6",
+        Glyph::Plus => "M12 5v14M5 12h14",
+        Glyph::Shop => "M3 10l2-6h14l2 6zM5 10v10h14V10M10 20v-6h4v6",
+        Glyph::Tag => "M3 3h9l9 9-9 9-9-9zM8 8h.01",
+    };
+    rsx! {
+        svg { class: "icon", view_box: "0 0 24 24", "aria-hidden": "true", path { d } }
+    }
+}

@@ -1,0 +1,65 @@
+use dioxus::prelude::*;
+use platform::Time;
+
+#[component]
+pub fn Alert(text: Option<String>) -> Element {
+    rsx! {
+        if let Some(text) = text {
+            p { class: "notice bad", role: "alert", "{text}" }
+        }
+    }
+}
+
+/// Confirms what the last request did. A link chooses among our sentences, and cannot supply its own.
+#[component]
+pub fn Done(what: String) -> Element {
+    let text = match what.as_str() {
+        "saved" => "Saved. Agents see it from their next call.",
+        "deleted" => "Deleted.",
+        "password" => "Your password is changed, and other devices are logged out.",
+        "address" => "Your address is changed. The old one keeps working.",
+        _ => return rsx! {},
+    };
+    rsx! { p { class: "notice good", role: "status", "{text}" } }
+}
+
+/// Shown in UTC until the script puts it in the reader's own time.
+#[component]
+pub fn Moment(at: Time, #[props(default)] brief: bool) -> Element {
+    let text = at.format(if brief { "%-d %b" } else { "%-d %b %Y, %H:%M UTC" });
+    rsx! { time { datetime: at.to_rfc3339(), "data-brief": if brief { "" }, "{text}" } }
+}
+
+#[component]
+pub fn Copyable(text: String) -> Element {
+    rsx! {
+        div { class: "copyable",
+            code { "{text}" }
+            button { class: "button quiet small", r#type: "button", "data-copy": "", hidden: true, "Copy" }
+        }
+    }
+}
+
+/// Links to the neighbouring pages of a list, keeping the search `query`.
+#[component]
+pub fn Pager(page: usize, size: usize, total: usize, query: String) -> Element {
+    let link = |page: usize| {
+        let mut link = url::form_urlencoded::Serializer::for_suffix(String::from("?"), 1);
+        link.extend_pairs([("q", query.as_str())].iter().filter(|_| !query.is_empty()));
+        link.append_pair("page", &page.to_string()).finish()
+    };
+    let pages = total.div_ceil(size);
+    rsx! {
+        if pages > 1 {
+            nav { class: "pager", aria_label: "Pages",
+                if page > 1 {
+                    a { class: "button quiet small", rel: "prev", href: link(page - 1), "Previous" }
+                }
+                span { "Page {page} of {pages}" }
+                if page < pages {
+                    a { class: "button quiet small", rel: "next", href: link(page + 1), "Next" }
+                }
+            }
+        }
+    }
+}

@@ -8,7 +8,7 @@ mod storage;
 use std::io::IsTerminal;
 
 use clap::{Parser, Subcommand};
-use commands::{account, plan, serve, supplier};
+use commands::{account, catalogue, plan, serve, stdio, supplier};
 use tracing_subscriber::{EnvFilter, filter::filter_fn, prelude::*};
 
 /// Gives every supplier an MCP endpoint: real prices, enquiries and human replies for AI agents.
@@ -40,6 +40,11 @@ enum Command {
     /// Add suppliers
     #[command(subcommand)]
     Supplier(supplier::Command),
+    /// Import and export a supplier's price list
+    #[command(subcommand)]
+    Catalogue(catalogue::Command),
+    /// Serve one supplier's endpoint on standard input and output
+    Stdio(stdio::Options),
     /// Set what suppliers may use
     #[command(subcommand)]
     Plan(plan::Command),
@@ -55,6 +60,8 @@ pub fn run(Cli { storage, log, command }: Cli) -> anyhow::Result<()> {
             Command::Demo(options) => demo::run(storage, options).await,
             Command::Serve(options) => serve::run(storage, options).await,
             Command::Supplier(command) => storage.with(async |platform| command.run(platform).await).await,
+            Command::Stdio(options) => stdio::run(storage, options).await,
+            Command::Catalogue(command) => storage.with(async |platform| command.run(platform).await).await,
             Command::Plan(command) => storage.with(async |platform| command.run(platform).await).await,
             Command::Account(command) => storage.with(async |platform| command.run(platform).await).await,
         }

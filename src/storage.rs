@@ -5,6 +5,8 @@ use std::{fs::DirBuilder, num::NonZeroU32, path::PathBuf};
 use anyhow::{Context, bail};
 use platform::{Clock, Links, Location, Platform, Secret, Settings};
 
+pub const DEFAULT_URL: &str = "http://127.0.0.1:8080";
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub struct Storage {
@@ -82,7 +84,7 @@ impl Storage {
         let platform = Platform::open(Settings {
             database: self.location()?,
             secret: Secret::random(),
-            links: Links::new("http://127.0.0.1:8080".parse()?),
+            links: Links::new(DEFAULT_URL.parse()?),
             address_limit: NonZeroU32::MIN,
             clock: Clock::default(),
         })

@@ -37,6 +37,23 @@ CREATE TABLE services (
     PRIMARY KEY (supplier_id, id)
 );
 
+-- A price list between its upload and its import.
+CREATE TABLE uploads (
+    supplier_id BIGINT PRIMARY KEY REFERENCES suppliers (id) ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    file_name TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    file BYTEA NOT NULL
+);
+
+-- How to undo each supplier's last import.
+CREATE TABLE imports (
+    supplier_id BIGINT PRIMARY KEY REFERENCES suppliers (id) ON DELETE CASCADE,
+    file_name TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    way_back TEXT NOT NULL
+);
+
 CREATE TABLE accounts (
     id BIGINT PRIMARY KEY,
     email TEXT NOT NULL UNIQUE,

@@ -123,3 +123,16 @@ impl TryFrom<String> for WebAddress {
             .ok_or_else(|| "Give a web address, such as https://example.com.".into())
     }
 }
+
+/// The last part of a path, short, and without characters that hide or reorder what a name really says.
+pub(crate) fn file_name(sent: &str) -> String {
+    let is_hidden = |c: char| {
+        c.is_control() || matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let name = sent.rsplit(['/', '\\']).next().unwrap_or_default().replace(is_hidden, "");
+    let name: Vec<char> = name.trim().trim_start_matches('.').chars().collect();
+    // The end is kept, since that is where the type is.
+    Some(String::from_iter(&name[name.len().saturating_sub(120)..]))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("file".into())
+}

@@ -16,6 +16,7 @@ pub mod money;
 mod secret;
 mod start;
 pub mod suppliers;
+mod turns;
 mod upkeep;
 
 use std::sync::Arc;
@@ -42,6 +43,8 @@ pub struct Parts {
     tenants: suppliers::Tenants,
     limits: limits::Limits,
     passwords: accounts::Passwords,
+    /// For imports and exports.
+    heavy: turns::Turns,
     enquiries: enquiries::Desk,
     stopping: CancellationToken,
     tasks: TaskTracker,

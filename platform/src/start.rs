@@ -35,6 +35,7 @@ impl Platform {
             tenants,
             limits: limits::Limits::new(settings.address_limit),
             passwords: accounts::Passwords::default(),
+            heavy: crate::turns::Turns::between(2, 2),
             enquiries: enquiries::Desk::new(&db),
             db,
             clock: settings.clock,

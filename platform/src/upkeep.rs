@@ -15,6 +15,7 @@ impl Platform {
         self.repeat("dropping what has expired", 60_000, |platform| async move {
             platform.limits.forget_idle();
             platform.drop_ended_tallies().await?;
+            platform.drop_old_uploads().await?;
             platform.drop_expired_logins().await
         });
         let platform = self.clone();

@@ -1,4 +1,6 @@
 pub mod account;
+pub mod catalogue;
 pub mod plan;
 pub mod serve;
+pub mod stdio;
 pub mod supplier;

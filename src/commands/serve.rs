@@ -24,7 +24,7 @@ pub struct Options {
     address_limit: NonZeroU32,
 }
 
-fn public_url(text: &str) -> Result<Url, &'static str> {
+pub fn public_url(text: &str) -> Result<Url, &'static str> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
     url.ok_or("give a scheme and a host with no path, such as https://tradedoor.example.com")
 }

@@ -1,7 +1,10 @@
 //! Bends arguments, as clients really send them, into the shape of the tool's schema, or says what is wrong.
 
 use heck::ToSnakeCase;
-use platform::{Error, Problem};
+use platform::{
+    Error, Problem,
+    money::{Decimal, MAX_DECIMALS},
+};
 use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -125,5 +128,19 @@ fn expected(schema: &JsonObject) -> String {
     match schema.get("minimum") {
         Some(minimum) => format!("Give {what}, {minimum} or more."),
         None => format!("Give {what}."),
+    }
+}
+
+/// A number that keeps the digits it was written with.
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[schemars(description = "")]
+pub struct Amount(#[schemars(with = "f64")] serde_json::Number);
+
+impl Amount {
+    pub fn decimal(&self) -> Option<Decimal> {
+        let text = self.0.to_string();
+        // A client's own arithmetic leaves tails such as 0.30000000000000004.
+        let exact = text.parse().or_else(|_| Decimal::from_scientific(&text)).ok();
+        exact.map(|exact: Decimal| exact.round_dp(MAX_DECIMALS).normalize())
     }
 }

@@ -3,8 +3,12 @@
 mod arguments;
 mod http;
 mod page;
+mod prompts;
+mod resources;
 mod schema;
 mod server;
 mod tools;
 
 pub use http::{Endpoints, ROUTES, Route, is_probe, not_found};
+pub use server::serve_stdio;
+pub use tools::preview;

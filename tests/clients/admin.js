@@ -16,7 +16,7 @@ async function signUp(page, screen) {
   await page.getByLabel("Password").fill(password);
   await inspect(page, "sign-up");
   await press(page, "Create my account");
-  await page.getByText("List your services and prices").waitFor();
+  await page.getByText("Import your price list").waitFor();
   await inspect(page, "welcome");
 }
 
@@ -52,6 +52,33 @@ async function publish(page) {
     await page.getByRole("heading", { name: section, exact: true }).waitFor();
     await inspect(page, section.toLowerCase());
   }
+}
+
+async function importPrices(page) {
+  await page.goto("/admin/services");
+  await page.getByRole("link", { name: "Import a price list" }).click();
+  const rows = [
+    "Oak Joinery price list",
+    "",
+    "Product,Trade price,Retail price",
+    "Oak shelf,41.00,69.00",
+    "Ash shelf,37.00,62.00",
+  ];
+  const file = { name: "prices.csv", mimeType: "text/csv", buffer: Buffer.from(rows.join("\r\n")) };
+  await page.locator("[name=file]").setInputFiles(file);
+  await inspect(page, "import");
+  await press(page, "Preview");
+  await page.getByRole("radio", { name: "Retail price" }).check();
+  await page.getByText("Columns:").click();
+  await inspect(page, "import-question");
+  await press(page, "Continue");
+  await press(page, "Keep services that are not in this file");
+  await page.getByRole("button", { name: "Remove services that are not in this file" }).waitFor();
+  await inspect(page, "import-preview");
+  await press(page, "Publish these prices");
+  await page.getByRole("link", { name: "See what agents see" }).click();
+  await page.getByText('"amount": "69.00"').waitFor();
+  await inspect(page, "agent-view");
 }
 
 async function answer(page, slug) {
@@ -91,6 +118,7 @@ await inChromium(async (open) => {
     await signUp(page, name);
     await publish(page);
     await answer(page, `oak-${name}`);
+    await importPrices(page);
     await page.goto(`/s/oak-${name}`);
     await inspect(page, "public-page");
   }

@@ -18,7 +18,7 @@ export async function inChromium(story) {
   try {
     await story(async (baseURL, screen = screens.desktop) => {
       const page = await browser.newPage({ baseURL, ...screen });
-      page.setDefaultTimeout(60_000);
+      page.setDefaultTimeout(30_000);
       page.on("pageerror", (error) => errors.push(error.message));
       page.on("console", (message) => message.text().includes("Content Security") && errors.push(message.text()));
       return page;

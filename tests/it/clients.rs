@@ -45,7 +45,7 @@ async fn a_supplier_signs_up_and_works_the_admin_on_a_desktop_and_a_phone() {
     let world = World::new().await;
     run("node", &["admin.js", &world.url]).await;
     let prices = world.agent("oak-phone").call("get_pricing", json!({})).await;
-    assert_eq!(prices["prices"][0]["amount"], "45.00");
+    assert_eq!(crate::world::each(&prices["prices"], "amount"), json!(["69.00", "62.00", "45.00", "320.00"]));
 }
 
 #[tokio::test]

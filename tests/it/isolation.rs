@@ -3,11 +3,11 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::world::{Agent, Browser, Ticket, World, merged};
+use crate::world::{Browser, Ticket, World, merged};
 
 const MARKER: &str = "private-marker";
 /// What holds one supplier's data, and must not change under anybody else's requests.
-const TABLES: [&str; 4] = ["suppliers", "services", "conversations", "entries"];
+const TABLES: &[&str] = &["uploads", "imports", "suppliers", "services", "conversations", "entries"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Access {
@@ -21,6 +21,7 @@ enum Access {
 fn expectation(method: &Method, path: &str) -> Access {
     match (method.as_str(), path) {
         ("GET", "/" | "/assets/{file}" | "/s/{slug}" | "/health" | "/ready")
+        | (_, "/s/{slug}/mcp/server-card")
         | (_, "/signup" | "/login" | "/s/{slug}/mcp") => Access::Anyone,
         (
             "GET",
@@ -32,8 +33,10 @@ fn expectation(method: &Method, path: &str) -> Access {
             | "/admin/account",
         )
         | ("POST", "/logout" | "/admin/account/password" | "/admin/account/address")
-        | (_, "/admin/services/new" | "/admin/profile") => Access::Member,
-        (_, "/admin/enquiries/{conversation_id}" | "/admin/services/{service_id}")
+        | ("GET", "/admin/prices.csv" | "/admin/agent-view")
+        | ("POST", "/admin/import/undo")
+        | (_, "/admin/import" | "/admin/services/new" | "/admin/profile") => Access::Member,
+        (_, "/admin/import/{upload_id}" | "/admin/enquiries/{conversation_id}" | "/admin/services/{service_id}")
         | ("POST", "/admin/enquiries/{conversation_id}/close" | "/admin/services/{service_id}/delete")
         | ("POST", "/admin/account/switch") => Access::Owner,
         _ => panic!("{method} {path} has no expectation"),
@@ -45,30 +48,40 @@ struct Things {
     slug: &'static str,
     ticket: Ticket,
     service: String,
+    upload: String,
 }
 
 impl Things {
-    async fn of(agent: &Agent, slug: &'static str, text: &str) -> Self {
+    async fn of(world: &World, slug: &'static str, text: &str) -> Self {
+        let (agent, owner) = (world.agent(slug), world.owner(slug).await);
+        let upload =
+            owner.paste(&format!("Name,Price,Cost\nLabour,50,{text}")).await.rsplit('/').next().unwrap().into();
         let ticket = agent.enquire(json!({ "subject": text, "initial_message": text, "contact_name": text })).await;
-        Self { slug, ticket, service: agent.service_id("Labour").await }
+        Self { slug, ticket, upload, service: agent.service_id("Labour").await }
     }
 
     fn unknown() -> Self {
         let ticket =
             json!({ "conversation_id": "0190b6f4-0000-7000-8000-000000000000", "access_token": "babab-babab" });
-        Self { slug: "nobody", ticket: Ticket(ticket), service: "labour-babab".into() }
+        Self { slug: "nobody", ticket: Ticket(ticket), service: "labour-babab".into(), upload: "none".into() }
     }
 
     async fn visit(&self, browser: &Browser, method: &Method, route: &str, site: &str) -> crate::world::Seen {
         let path = route
             .replace("{slug}", self.slug)
+            .replace("{upload_id}", &self.upload)
             .replace("{file}", "app.css")
             .replace("{conversation_id}", self.ticket.id())
             .replace("{service_id}", &self.service);
         assert!(!path.contains('{'), "{route} has a parameter that this test cannot fill");
         let form = [("message", "Hello"), ("name", "Changed"), ("supplier", self.slug)];
         let request = browser.request(method.clone(), &path).header("sec-fetch-site", site);
-        browser.send(if method == Method::POST { request.form(&form) } else { request }).await
+        let request = match (method.as_str(), route) {
+            ("POST", "/admin/import") => request.multipart(reqwest::multipart::Form::new().text("pasted", "")),
+            ("POST", _) => request.form(&form),
+            _ => request,
+        };
+        browser.send(request).await
     }
 }
 
@@ -84,13 +97,14 @@ async fn rows_of(world: &World, slug: &str) -> Vec<String> {
 #[tokio::test]
 async fn every_route_gives_each_role_only_its_own() {
     let world = World::new().await;
-    let (agent, _) = (world.supplier("victim").await, world.supplier("rival").await);
-    let things = Things::of(&agent, "victim", MARKER).await;
+    world.supplier("victim").await;
+    world.supplier("rival").await;
+    let things = Things::of(&world, "victim", MARKER).await;
     let health = tradedoor::server::HEALTH_ROUTES.map(|path| (Method::GET, path));
     let endpoints = tenant_mcp::ROUTES.iter().flat_map(|(path, _)| [(Method::GET, *path), (Method::POST, *path)]);
     let mut routes: Vec<_> = web_admin::routes().chain(health).chain(endpoints).collect();
     // What ends a thing or a login comes after all that needs it.
-    routes.sort_by_key(|(_, path)| (*path == "/logout", path.ends_with("/delete")));
+    routes.sort_by_key(|(_, path)| (*path == "/logout", path.contains("/import"), path.ends_with("/delete")));
 
     let former = world.owner("victim").await;
     former.copy().post("/logout", &[]).await.is(303);
@@ -132,6 +146,7 @@ fn tool_expectation(tool: &str) -> Takes {
     match tool {
         "get_provider_info" | "get_capabilities" | "get_services" => Takes::NoId,
         "get_pricing" => Takes::Service(|id| json!({ "service_id": id })),
+        "estimate_price" => Takes::Service(|id| json!({ "items": [{ "service_id": id, "quantity": 1 }] })),
         "create_enquiry" => Takes::Service(|id| json!({ "service_id": id, "subject": "Hi", "initial_message": "Hi" })),
         "get_conversation" | "close_enquiry" => Takes::Token(json!({})),
         "send_message" => Takes::Token(json!({ "message": "Hello" })),
@@ -143,8 +158,8 @@ fn tool_expectation(tool: &str) -> Takes {
 async fn every_tool_treats_what_is_not_the_callers_as_unknown() {
     let world = World::new().await;
     let (victim, rival) = (world.supplier("victim").await, world.supplier("rival").await);
-    let (theirs, unknown) = (Things::of(&victim, "victim", MARKER).await, Things::unknown());
-    let (neighbours, rivals) = (Things::of(&victim, "victim", "Other").await, Things::of(&rival, "rival", "Own").await);
+    let (theirs, unknown) = (Things::of(&world, "victim", MARKER).await, Things::unknown());
+    let (neighbours, rivals) = (Things::of(&world, "victim", "Other").await, Things::of(&world, "rival", "Own").await);
     let tools = victim.rpc("tools/list", json!({})).await;
     let tools: Vec<_> =
         tools["result"]["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap()).collect();

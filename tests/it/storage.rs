@@ -70,13 +70,7 @@ async fn fifty_writers_meet_no_locked_database_while_another_process_imports() {
 async fn one_writes_failure_does_not_fail_those_that_share_its_commit() {
     let world = World::new().await;
     let agent = world.supplier("acme").await;
-    let trap = match world.store.postgres {
-        Some(_) => "ALTER TABLE entries ADD CHECK (text <> 'poison')",
-        None => {
-            "CREATE TRIGGER trap BEFORE INSERT ON entries WHEN NEW.text = 'poison' BEGIN SELECT RAISE(ABORT, 'no'); END"
-        }
-    };
-    world.store.sql(trap).await;
+    world.store.refuse("entries", "text = 'poison'").await;
     let text = |number| if number % 10 == 5 { "poison" } else { "fine" };
     let outcomes = join_all((0..40).map(|number| agent.try_enquire(json!({ "initial_message": text(number) })))).await;
     for (number, outcome) in outcomes.iter().enumerate() {

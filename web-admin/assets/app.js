@@ -138,6 +138,15 @@ document.addEventListener("input", ({ target }) => {
   if (target instanceof HTMLInputElement && target.dataset.read) showReading(target);
 });
 
+// Says at once that a file is too large, instead of after a long upload.
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || !target.dataset.mostBytes) return;
+  const most = Number(target.dataset.mostBytes);
+  const large = [...(target.files ?? [])].find((file) => file.size > most);
+  target.setCustomValidity(large ? `${large.name} is over the limit of ${most / 2 ** 20} MB.` : "");
+  target.reportValidity();
+});
+
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target instanceof HTMLTextAreaElement) {
     event.target.form?.requestSubmit();

@@ -2,7 +2,7 @@
 
 use axum::{
     Form,
-    extract::{FromRequest, FromRequestParts, Query, Request},
+    extract::{FromRequest, FromRequestParts, Multipart, Query, Request},
     response::{IntoResponse, Response},
 };
 use http::{StatusCode, request::Parts};
@@ -82,4 +82,10 @@ impl Problems {
             (!self.fields.is_empty()).then(|| "Nothing was saved. Please correct what is marked below.".into());
         self.general.clone().or(marked)
     }
+}
+
+/// Closing on a browser that is still sending a file would show a network error instead of our page.
+pub async fn drain(mut form: Multipart) {
+    let discard = async { while let Ok(Some(_)) = form.next_field().await {} };
+    let _ = tokio::time::timeout(std::time::Duration::from_secs(3), discard).await;
 }

@@ -1,6 +1,7 @@
 //! Tradedoor's pages: Dioxus components rendered on the server, with real forms that work without JavaScript.
 
 mod assets;
+mod download;
 mod failure;
 mod form;
 mod login;
@@ -9,4 +10,5 @@ mod routes;
 mod ui;
 
 pub use failure::{no_such_page, too_many_requests};
+pub use pages::agent_view::RunTool;
 pub use routes::{router, routes};

@@ -15,11 +15,13 @@ use tower_http::csrf::CsrfLayer;
 
 use crate::{
     assets,
-    pages::{account, connect, home, inbox, log_in, profile, services, sign_up, supplier},
+    pages::{account, agent_view, connect, home, import, inbox, log_in, profile, services, sign_up, supplier},
 };
 
 /// Room for the longest message when every character is four bytes, each sent as `%XX`, and for long price lists.
 const MAX_FORM_BYTES: usize = 2 << 20;
+
+const MAX_UPLOAD_BYTES: usize = 256 << 20;
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -32,6 +34,11 @@ fn get<H: Handler<T, Platform>, T: 'static>(path: &'static str, handler: H) -> R
 
 fn post<H: Handler<T, Platform>, T: 'static>(path: &'static str, handler: H) -> Route {
     (Method::POST, path, on(MethodFilter::POST, handler))
+}
+
+/// A form with files, which its handler reads piece by piece and holds to their own limits.
+fn upload<H: Handler<T, Platform>, T: 'static>(path: &'static str, handler: H) -> Route {
+    (Method::POST, path, on(MethodFilter::POST, handler).layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES)))
 }
 
 fn table() -> Vec<Route> {
@@ -56,6 +63,13 @@ fn table() -> Vec<Route> {
         post("/admin/services/{service_id}", services::change),
         post("/admin/services/{service_id}/delete", services::delete),
         get("/admin/price-reading", services::price_reading),
+        get("/admin/import", import::show),
+        upload("/admin/import", import::upload),
+        post("/admin/import/undo", import::undo),
+        get("/admin/import/{upload_id}", import::preview),
+        post("/admin/import/{upload_id}", import::publish),
+        get("/admin/prices.csv", import::export),
+        get("/admin/agent-view", agent_view::show),
         get("/admin/profile", profile::show),
         post("/admin/profile", profile::save),
         get("/admin/connect", connect::show),
@@ -71,12 +85,13 @@ pub fn routes() -> impl Iterator<Item = (Method, &'static str)> {
 }
 
 /// Each request must carry the caller's [`platform::limits::Address`] as an extension.
-pub fn router(platform: Platform) -> Router {
+pub fn router(platform: Platform, run_tool: agent_view::RunTool) -> Router {
     // A proxy may rewrite Host, so our public origin is trusted by name.
     let csrf = CsrfLayer::new().add_trusted_origin(platform.links().origin()).unwrap_or_default();
     let pages = table().into_iter().fold(Router::new(), |router, (_, path, handler)| router.route(path, handler));
     pages
         .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
+        .layer(axum::Extension(run_tool))
         .layer(csrf)
         .layer(map_response_with_state(platform.clone(), async |State(platform): State<Platform>, response| {
             harden(response, platform.links().is_https())

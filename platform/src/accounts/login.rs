@@ -46,7 +46,7 @@ impl Platform {
     }
 
     pub async fn log_out(&self, member: &Member) -> Result<()> {
-        sql("DELETE FROM logins WHERE token_hash = $1").bind(member.login).run(&self.db).await.map(drop)
+        sql("DELETE FROM logins WHERE token_hash = $1").bind(member.person()?.login).run(&self.db).await.map(drop)
     }
 
     /// Ends the account's other logins.
@@ -59,7 +59,7 @@ impl Platform {
         let (id, mut tx) = verified.ok_or_else(|| Error::invalid("current_password", "This is not your password."))?;
         sql("UPDATE accounts SET password_hash = $2 WHERE id = $1").bind(id).bind(hash).run(&mut tx).await?;
         let others = sql("DELETE FROM logins WHERE account_id = $1 AND token_hash <> $2");
-        others.bind(id).bind(member.login).run(&mut tx).await?;
+        others.bind(id).bind(member.person()?.login).run(&mut tx).await?;
         tx.commit().await
     }
 

@@ -3,7 +3,9 @@
 mod edit;
 pub mod estimate;
 mod form;
+pub mod import;
 pub mod listing;
+mod order;
 pub mod price;
 pub mod price_list;
 mod published;
@@ -12,6 +14,7 @@ mod search;
 mod service;
 
 pub use form::{PriceForm, ServiceForm};
+pub use order::{MAX_ORDER_ITEMS, OrderItem};
 pub use published::Catalogue;
 pub(crate) use question::check_answers;
 pub use question::{Answer, Question, QuestionForm, QuestionKind};

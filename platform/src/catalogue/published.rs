@@ -59,6 +59,12 @@ impl Catalogue {
         Some(&self.services[self.by_id[found] as usize])
     }
 
+    pub fn ids_starting_with<'a>(&'a self, start: &'a str) -> impl Iterator<Item = &'a str> {
+        let id = |position: &u32| self.services[*position as usize].id.as_str();
+        let first = self.by_id.partition_point(|position| id(position) < start);
+        self.by_id[first..].iter().map(id).take_while(move |id| id.starts_with(start))
+    }
+
     /// As [`Self::get`], for an id that an agent gave in `field`.
     pub fn require(&self, field: &str, id: &str) -> Result<&Service> {
         self.get(&id.trim().to_lowercase()).ok_or_else(|| {

@@ -28,6 +28,9 @@ pub enum Tool {
     GetCapabilities,
     GetServices,
     GetPricing,
+    EstimatePrice,
+    /// Reading a resource, or completing an id.
+    Resources,
     CreateEnquiry,
     GetConversation,
     SendMessage,

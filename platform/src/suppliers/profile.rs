@@ -67,6 +67,11 @@ impl Profile {
         price.tax.or(self.tax).filter(|_| !matches!(price.charge, Charge::Quote | Charge::Free))
     }
 
+    /// The price with what the supplier says of all its prices filled in.
+    pub fn as_published(&self, price: &Price) -> Price {
+        Price { tax: self.tax_of(price), ..price.clone() }
+    }
+
     pub fn form(&self) -> ProfileForm {
         let text = |field: &Option<String>| field.clone().unwrap_or_default();
         ProfileForm {

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::PublicTenant;
 use crate::{
     Error, Platform, Result,
     db::{Tx, sql},
@@ -30,6 +31,15 @@ impl<'a> Edit<'a> {
         Ok(Self { tx, platform, supplier_id })
     }
 
+    /// For a change that was worked out from `tenant`: `None` if that copy is out of date.
+    pub async fn begin_unless_changed(platform: &'a Platform, tenant: &PublicTenant) -> Result<Option<Self>> {
+        let mut tx = platform.db.begin().await?;
+        let revision = next_revision(&mut tx).await?;
+        let mark = sql("UPDATE suppliers SET revision = $2 WHERE id = $1 AND revision = $3");
+        let marked = mark.bind(tenant.id).bind(revision).bind(tenant.revision).run(&mut tx).await?;
+        Ok((marked > 0).then_some(Self { tx, platform, supplier_id: tenant.id }))
+    }
+
     /// The next call to this process sees the edit.
     pub async fn commit(self) -> Result<()> {
         self.tx.commit().await?;
@@ -39,6 +49,14 @@ impl<'a> Edit<'a> {
 }
 
 impl Platform {
+    /// A copy that has every edit so far, other nodes' included.
+    pub(crate) async fn newest_tenant(&self, id: i64) -> Result<PublicTenant> {
+        let newest: i64 =
+            sql("SELECT revision FROM suppliers WHERE id = $1").bind(id).one(&self.db).await?.get("revision")?;
+        self.tenants.loaded.remove_if(&id, |tenant| tenant.revision != newest);
+        self.tenant_by_id(id).await
+    }
+
     /// Drops the copies of suppliers that were edited since the last look.
     pub(crate) async fn follow_revisions(&self) -> Result<()> {
         let tenants = &self.tenants;

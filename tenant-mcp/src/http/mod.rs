@@ -1,6 +1,7 @@
 //! The HTTP side of an endpoint: all that happens before rmcp sees a request.
 
 mod body;
+mod card;
 mod cors;
 mod replay;
 mod route;
@@ -49,13 +50,14 @@ impl Endpoints {
             .with_legacy_session_mode(false)
             .with_json_response(true)
             .with_allowed_hosts([platform.links().host(), "localhost", "127.0.0.1", "::1"]);
-        let rmcp = StreamableHttpService::new(|| Ok(SupplierServer), Arc::new(NeverSessionManager::default()), config);
+        let rmcp =
+            StreamableHttpService::new(|| Ok(SupplierServer::Http), Arc::new(NeverSessionManager::default()), config);
         Self { platform, rmcp, replay: replay::Replay::default() }
     }
 
     pub async fn handle(&self, route: Route, request: Request<Body>, address: Address) -> Response {
         let origin = request.headers().get(header::ORIGIN);
-        if origin.is_some_and(|origin| !cors::is_allowed(origin, self.platform.links())) {
+        if route == Route::Supplier && origin.is_some_and(|origin| !cors::is_allowed(origin, self.platform.links())) {
             return failure(
                 StatusCode::FORBIDDEN,
                 "forbidden_origin",
@@ -85,6 +87,10 @@ impl Endpoints {
                 return failure(StatusCode::SERVICE_UNAVAILABLE, "unavailable", "Retry in a few seconds.");
             }
         };
+        if route == Route::SupplierCard {
+            let card = card::of_supplier(self.platform.links(), &tenant);
+            return card::respond(&parts.headers, "application/mcp-server-card+json", &card);
+        }
         if parts.method != Method::POST {
             return self.only_post(&tenant);
         }

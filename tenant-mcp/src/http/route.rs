@@ -1,11 +1,13 @@
 //! Matched by hand: these are the busiest addresses, and a general router would cost a tenth of a replayed call.
 
 /// Every address that [`super::Endpoints`] serves. Each also takes a trailing slash, with no redirect.
-pub const ROUTES: &[(&str, Route)] = &[("/s/{slug}/mcp", Route::Supplier)];
+pub const ROUTES: &[(&str, Route)] =
+    &[("/s/{slug}/mcp", Route::Supplier), ("/s/{slug}/mcp/server-card", Route::SupplierCard)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
     Supplier,
+    SupplierCard,
 }
 
 fn split(path: &str) -> Option<(&str, &str)> {

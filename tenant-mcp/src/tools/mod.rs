@@ -2,15 +2,16 @@
 
 mod conversation;
 mod enquiry;
-mod pricing;
-mod provider;
-mod services;
+mod estimate;
+pub mod pricing;
+pub mod provider;
+pub mod services;
 
 use std::sync::{Arc, LazyLock};
 
 use futures_util::future::BoxFuture;
-use platform::{Error, Result, limits::Tool as ToolId};
-use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
+use platform::{Error, Platform, Result, limits::Tool as ToolId, suppliers::PublicTenant};
+use rmcp::model::{JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -28,6 +29,8 @@ const UNAVAILABLE: &str = "The service could not complete this call. Retry in a 
 pub enum Effect {
     /// The answer depends only on the arguments and the supplier's current edition.
     ReadsCatalogue,
+    /// As above, but hardly ever asked twice, so not worth remembering.
+    Calculates,
     OpensEnquiry,
     ReadsConversation,
     SendsMessage,
@@ -62,6 +65,7 @@ pub fn all() -> &'static [Registered] {
             register::<provider::GetCapabilities>(),
             register::<services::GetServices>(),
             register::<pricing::GetPricing>(),
+            register::<estimate::EstimatePrice>(),
             register::<enquiry::CreateEnquiry>(),
             register::<conversation::GetConversation>(),
             register::<conversation::SendMessage>(),
@@ -78,13 +82,13 @@ pub fn named(name: &str) -> Option<&'static Registered> {
 fn register<T: Tool>() -> Registered {
     use Effect::*;
     let hints = ToolAnnotations::with_title(T::TITLE)
-        .read_only(matches!(T::EFFECT, ReadsCatalogue | ReadsConversation))
+        .read_only(matches!(T::EFFECT, ReadsCatalogue | Calculates | ReadsConversation))
         // Repeating is harmless only with a request_id, which is optional.
         .idempotent(!matches!(T::EFFECT, OpensEnquiry | SendsMessage))
         // Nothing is deleted, and a message reopens what was closed.
         .destructive(false)
         // Beyond the catalogue, a person outside is at the other end.
-        .open_world(T::EFFECT != ReadsCatalogue);
+        .open_world(!matches!(T::EFFECT, ReadsCatalogue | Calculates));
     let definition = rmcp::model::Tool::new(T::ID.name(), T::DESCRIPTION, schema::input::<T::Arguments>())
         .with_title(T::TITLE)
         .with_raw_output_schema(Arc::new(schema::output::<T::Output>()))
@@ -95,7 +99,7 @@ fn register<T: Tool>() -> Registered {
 fn call<'a, T: Tool>(call: &'a Call, given: JsonObject, schema: &'a JsonObject) -> BoxFuture<'a, Result<Value>> {
     Box::pin(async move {
         // A call within a conversation is admitted once its token is checked.
-        if matches!(T::EFFECT, Effect::ReadsCatalogue | Effect::OpensEnquiry) {
+        if matches!(T::EFFECT, Effect::ReadsCatalogue | Effect::Calculates | Effect::OpensEnquiry) {
             call.admitted.clone().unwrap_or_else(|| call.tenant.admit(T::ID))?;
         }
         let output = T::call(call, arguments::read(given, schema)?).await?;
@@ -104,20 +108,36 @@ fn call<'a, T: Tool>(call: &'a Call, given: JsonObject, schema: &'a JsonObject) 
 }
 
 impl Registered {
-    /// An error is text alone: clients check structured content against the output schema, which would hide it.
-    pub async fn run(&self, call: Call, arguments: JsonObject) -> CallToolResult {
-        let text = match (self.call)(&call, arguments, &self.definition.input_schema).await {
-            Ok(result) => return CallToolResult::structured(result),
-            Err(error @ Error::Invalid(_)) => format!("Nothing was done. Correct this and call again. {error}"),
-            Err(Error::NotFound) => NO_SUCH_CONVERSATION.into(),
-            Err(Error::Limited(text)) => text,
-            Err(error @ Error::Storage(_)) => {
-                tracing::error!(%error, tool = self.id.name(), "a tool call failed");
-                UNAVAILABLE.into()
-            }
-        };
-        CallToolResult::error(vec![ContentBlock::text(text)])
+    /// The result, or the text of a tool error.
+    pub async fn run(&self, call: Call, arguments: JsonObject) -> Result<Value, String> {
+        (self.call)(&call, arguments, &self.definition.input_schema).await.map_err(explain)
     }
+}
+
+pub fn explain(error: Error) -> String {
+    match error {
+        Error::Invalid(_) => format!("Nothing was done. Correct this and call again. {error}"),
+        Error::NotFound => NO_SUCH_CONVERSATION.into(),
+        Error::Limited(text) => text,
+        Error::Storage(_) => {
+            tracing::error!(%error, "an MCP call failed");
+            UNAVAILABLE.into()
+        }
+    }
+}
+
+/// Runs a catalogue tool for the supplier's own eyes, so without counting it.
+pub fn preview(
+    platform: Platform,
+    tenant: PublicTenant,
+    tool: &'static str,
+    arguments: Value,
+) -> BoxFuture<'static, Result<Value, String>> {
+    Box::pin(async move {
+        let tool = named(tool).filter(|tool| matches!(tool.effect, Effect::ReadsCatalogue | Effect::Calculates));
+        let call = Call { admitted: Some(Ok(())), ..Call::local(platform, tenant) };
+        tool.ok_or("This is not a catalogue tool.")?.run(call, arguments.as_object().cloned().unwrap_or_default()).await
+    })
 }
 
 fn rfc3339(time: platform::Time) -> String {

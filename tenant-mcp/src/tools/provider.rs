@@ -45,23 +45,27 @@ impl Tool for GetProviderInfo {
     type Arguments = NoArguments;
     type Output = ProviderInfo;
 
-    async fn call(Call { platform, tenant, .. }: &Call, _: NoArguments) -> Result<ProviderInfo> {
-        let profile = &tenant.profile;
-        Ok(ProviderInfo {
-            name: profile.name.clone(),
-            description: profile.description.clone(),
-            location: profile.location.clone(),
-            contact: Contact {
-                page_url: platform.links().page(&tenant.slug),
-                email: profile.email.clone(),
-                phone: profile.phone.clone(),
-                website: profile.website.as_ref().map(|website| website.as_str().into()),
-            },
-            engagement_models: profile.engagement_models.clone(),
-            accepts_enquiries: profile.accepts_enquiries,
-            currency: profile.currency.to_string(),
-            service_count: tenant.catalogue.services().len(),
-        })
+    async fn call(call: &Call, _: NoArguments) -> Result<ProviderInfo> {
+        Ok(info(call))
+    }
+}
+
+pub fn info(Call { platform, tenant, .. }: &Call) -> ProviderInfo {
+    let profile = &tenant.profile;
+    ProviderInfo {
+        name: profile.name.clone(),
+        description: profile.description.clone(),
+        location: profile.location.clone(),
+        contact: Contact {
+            page_url: platform.links().page(&tenant.slug),
+            email: profile.email.clone(),
+            phone: profile.phone.clone(),
+            website: profile.website.as_ref().map(|website| website.as_str().into()),
+        },
+        engagement_models: profile.engagement_models.clone(),
+        accepts_enquiries: profile.accepts_enquiries,
+        currency: profile.currency.to_string(),
+        service_count: tenant.catalogue.services().len(),
     }
 }
 

@@ -102,6 +102,17 @@ impl Browser {
         self.post("/login", &[("email", email), ("password", password)]).await
     }
 
+    /// Uploads rows to the importer, and returns the address of their preview.
+    pub async fn paste(&self, rows: &str) -> String {
+        let form = reqwest::multipart::Form::new().text("pasted", rows.to_owned());
+        let seen = self.send(self.request(Method::POST, "/admin/import").multipart(form)).await;
+        seen.redirects_to("/admin/import/").header("location").into()
+    }
+
+    pub async fn import(&self, rows: &str) {
+        self.post(&self.paste(rows).await, &[]).await.redirects_to("/admin/services");
+    }
+
     pub async fn reply(&self, ticket: &Ticket, message: &str) {
         self.post(&ticket.page(), &[("message", message)]).await.redirects_to(&ticket.page());
     }

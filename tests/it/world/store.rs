@@ -51,6 +51,17 @@ impl Store {
         }
     }
 
+    /// Makes the database fail on any new row of `table` that meets `condition`, which starts with a column.
+    pub async fn refuse(&self, table: &str, condition: &str) {
+        self.sql(&match self.postgres {
+            Some(_) => format!("ALTER TABLE {table} ADD CHECK (NOT ({condition}))"),
+            None => format!(
+                "CREATE TRIGGER trap BEFORE INSERT ON {table} WHEN NEW.{condition} BEGIN SELECT RAISE(ABORT, 'no'); END"
+            ),
+        })
+        .await;
+    }
+
     pub async fn count(&self, table: &str) -> usize {
         self.sql(&format!("SELECT CAST(COUNT(*) AS TEXT) FROM {table}")).await[0].parse().unwrap()
     }

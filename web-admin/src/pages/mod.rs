@@ -1,6 +1,8 @@
 pub mod account;
+pub mod agent_view;
 pub mod connect;
 pub mod home;
+pub mod import;
 pub mod inbox;
 pub mod log_in;
 pub mod profile;

@@ -15,6 +15,8 @@ pub fn Alert(text: Option<String>) -> Element {
 pub fn Done(what: String) -> Element {
     let text = match what.as_str() {
         "saved" => "Saved. Agents see it from their next call.",
+        "imported" => "Your prices are live. Agents see them from their next call.",
+        "undone" => "The import is undone.",
         "deleted" => "Deleted.",
         "password" => "Your password is changed, and other devices are logged out.",
         "address" => "Your address is changed. The old one keeps working.",

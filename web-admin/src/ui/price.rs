@@ -3,8 +3,7 @@ use platform::{catalogue::price::Price, suppliers::Tenant};
 
 /// The first `most` of a service's prices, as a buyer pays them today.
 pub fn price_lines(tenant: &Tenant, prices: &[Price], most: usize) -> Element {
-    let conditions =
-        |price: &Price| Price { tax: tenant.profile.tax_of(price), ..price.clone() }.conditions(tenant.as_of);
+    let conditions = |price: &Price| tenant.profile.as_published(price).conditions(tenant.as_of);
     rsx! {
         ul { class: "prices",
             for price in prices.iter().take(most) {

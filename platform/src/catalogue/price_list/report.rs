@@ -56,6 +56,13 @@ pub struct Question {
     pub columns: Vec<Column>,
 }
 
+impl Skipped {
+    /// `Row 7`, or `Spring, row 7`.
+    pub fn place(&self) -> String {
+        self.sheet.as_ref().map_or(format!("Row {}", self.row), |sheet| format!("{sheet}, row {}", self.row))
+    }
+}
+
 impl Refusal {
     pub(super) fn ask(message: String, key: &'static str, options: Vec<(String, String)>) -> Self {
         Self::Question(Box::new(Question { message, key, options, columns: Vec::new() }))

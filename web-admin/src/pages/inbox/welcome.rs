@@ -10,9 +10,9 @@ pub fn view(admin: &Admin, counts: &Counts) -> Element {
     let steps = [
         (
             !tenant.catalogue.services().is_empty(),
-            "/admin/services",
-            "List your services and prices",
-            "Assistants quote these and nothing else.",
+            "/admin/import",
+            "Import your price list",
+            "A spreadsheet or a shop’s export is enough.",
         ),
         (
             !tenant.profile.description.is_empty(),

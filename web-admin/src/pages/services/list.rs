@@ -61,15 +61,22 @@ pub async fn list(admin: Admin, Asked(asked): Asked) -> Page {
                     p { "Assistants are told to quote these prices and no others." }
                 }
                 div { class: "actions",
-                    a { class: "button", href: "/admin/services/new", Icon { glyph: Glyph::Plus } "Add a service" }
+                    a { class: "button", href: "/admin/import", "Import a price list" }
+                    a { class: "button quiet", href: "/admin/services/new", Icon { glyph: Glyph::Plus } "Add a service" }
                 }
             }
             Done { what: asked.get("done") }
+            if asked.get("done") == "imported" {
+                form { class: "actions", method: "post", action: "/admin/import/undo",
+                    a { class: "button quiet small", href: "/admin/agent-view", "See what agents see" }
+                    button { class: "button quiet small", r#type: "submit", "Undo this import" }
+                }
+            }
             {search_box(catalogue, &shown)}
             if catalogue.services().is_empty() {
                 div { class: "card empty",
                     h2 { "Nothing listed yet" }
-                    p { "Add what you are asked for most. A price can be “£60”, “£45 per hour”, “from £120” or “on request”." }
+                    p { "Import the spreadsheet or shop export that you already have, or type in what you are asked for most." }
                 }
             } else if !shown.services.is_empty() {
                 ul { class: "card listing",

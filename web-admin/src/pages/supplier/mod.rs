@@ -1,5 +1,7 @@
 //! A supplier's public page.
 
+mod schema_org;
+
 use axum::{
     extract::{Path, State},
     response::IntoResponse,
@@ -23,6 +25,7 @@ pub async fn show(State(platform): State<Platform>, Path(slug): Path<String>, As
     let shown = Shown::of(&tenant.catalogue, &asked).await?;
     let profile = &tenant.profile;
     let content = rsx! {
+        {schema_org::script(&tenant, &shown.services, &platform.links().page(&tenant.slug))}
         header { class: "intro",
             h1 { "{profile.name}" }
             if let Some(location) = &profile.location {

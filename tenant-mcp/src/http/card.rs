@@ -1,0 +1,55 @@
+//! The server card: what a client or a registry learns of an endpoint without connecting.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use axum::response::{IntoResponse, Response};
+use http::{HeaderMap, StatusCode, header};
+use platform::{Links, suppliers::Tenant};
+use serde_json::{Value, json};
+
+use crate::server::PROTOCOL_VERSIONS;
+
+const SCHEMA: &str = "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json";
+const MAX_TEXT: usize = 100;
+
+fn shortened(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if line.chars().count() <= MAX_TEXT { line } else { line.chars().take(MAX_TEXT - 1).chain(['…']).collect() }
+}
+
+/// `com.example.door/slug`
+fn name(links: &Links, slug: &str) -> String {
+    let labels =
+        links.host().rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|label| !label.is_empty());
+    format!("{}/{slug}", labels.collect::<Vec<_>>().join("."))
+}
+
+pub fn of_supplier(links: &Links, tenant: &Tenant) -> Value {
+    let profile = &tenant.profile;
+    let description = Some(profile.description.as_str()).filter(|text| !text.is_empty());
+    json!({
+        "$schema": SCHEMA,
+        "name": name(links, &tenant.slug),
+        "version": env!("CARGO_PKG_VERSION"),
+        "title": shortened(&profile.name),
+        "description": shortened(description.unwrap_or("A supplier's services and prices, and enquiries that a person answers.")),
+        "websiteUrl": links.page(&tenant.slug),
+        "remotes": [{ "type": "streamable-http", "url": links.mcp(&tenant.slug), "supportedProtocolVersions": PROTOCOL_VERSIONS }],
+    })
+}
+
+/// A public document that any page may read and any cache may keep for a minute.
+pub fn respond(request: &HeaderMap, media_type: &'static str, document: &Value) -> Response {
+    let body = document.to_string();
+    let tag = format!("\"{:x}\"", BuildHasherDefault::<DefaultHasher>::new().hash_one(&body));
+    let is_known = request
+        .get(header::IF_NONE_MATCH)
+        .and_then(|known| known.to_str().ok())
+        .is_some_and(|known| known.contains(&tag));
+    let headers =
+        [(header::CONTENT_TYPE, media_type), (header::ETAG, &tag), (header::CACHE_CONTROL, "public, max-age=60")];
+    let mut response =
+        if is_known { (StatusCode::NOT_MODIFIED, headers).into_response() } else { (headers, body).into_response() };
+    super::cors::allow(&mut response);
+    response
+}

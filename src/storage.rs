@@ -3,7 +3,8 @@
 use std::{fs::DirBuilder, num::NonZeroU32, path::PathBuf};
 
 use anyhow::{Context, bail};
-use platform::{Clock, Links, Location, Platform, Secret, Settings};
+use platform::{Clock, Links, Location, Platform, Reach, Secret, Settings, mail::Transport};
+use url::Url;
 
 pub const DEFAULT_URL: &str = "http://127.0.0.1:8080";
 
@@ -74,23 +75,39 @@ impl Storage {
         }
     }
 
-    pub async fn open(&self, links: Links, address_limit: NonZeroU32) -> anyhow::Result<Platform> {
-        let (database, secret) = (self.location()?, self.secret()?);
-        Ok(Platform::open(Settings { database, secret, links, address_limit, clock: Clock::default() }).await?)
+    /// Where mail goes while no server is set.
+    pub fn outbox(&self) -> PathBuf {
+        self.data_dir.join("mail")
+    }
+
+    /// What a process that sends no mail and answers no callers starts from.
+    fn settings(&self, secret: Secret, url: Url) -> anyhow::Result<Settings> {
+        let links = Links::new(url);
+        Ok(Settings {
+            database: self.location()?,
+            secret,
+            mail: Transport::folder(self.outbox(), &default_sender(&links)).map_err(anyhow::Error::msg)?,
+            links,
+            address_limit: NonZeroU32::MIN,
+            reach: Reach::Public,
+            clock: Clock::default(),
+        })
+    }
+
+    pub fn settings_for(&self, public_url: Url) -> anyhow::Result<Settings> {
+        self.settings(self.secret()?, public_url)
     }
 
     /// Runs an operator's command. None of them makes a token or a link, so they need no key or public address.
     pub async fn with(&self, command: impl AsyncFnOnce(&Platform) -> anyhow::Result<()>) -> anyhow::Result<()> {
-        let platform = Platform::open(Settings {
-            database: self.location()?,
-            secret: Secret::random(),
-            links: Links::new(DEFAULT_URL.parse()?),
-            address_limit: NonZeroU32::MIN,
-            clock: Clock::default(),
-        })
-        .await?;
+        let platform = Platform::open(self.settings(Secret::random(), DEFAULT_URL.parse()?)?).await?;
         let outcome = command(&platform).await;
         let stopped = platform.stop().await;
         outcome.and(stopped.map_err(Into::into))
     }
+}
+
+pub fn default_sender(links: &Links) -> String {
+    let is_name = links.host().contains(|c: char| c.is_ascii_alphabetic()) && !links.host().contains(':');
+    format!("Tradedoor <post@{}>", if is_name { links.host() } else { "localhost" })
 }

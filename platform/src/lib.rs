@@ -9,11 +9,17 @@ mod clock;
 mod db;
 pub mod enquiries;
 mod error;
+pub mod files;
 pub mod input;
+mod jobs;
 pub mod limits;
 mod links;
+pub mod mail;
 pub mod money;
+mod outbound;
+pub mod quotes;
 mod secret;
+mod signed;
 mod start;
 pub mod suppliers;
 mod turns;
@@ -27,6 +33,7 @@ pub use clock::{Clock, Time};
 pub use db::Location;
 pub use error::{Error, Problem, Result};
 pub use links::Links;
+pub use outbound::Reach;
 pub use secret::{Secret, random_token};
 pub use start::{Settings, StartError};
 
@@ -40,6 +47,8 @@ pub struct Parts {
     clock: Clock,
     secret: Secret,
     links: Links,
+    mail: mail::Transport,
+    outbound: outbound::Client,
     tenants: suppliers::Tenants,
     limits: limits::Limits,
     passwords: accounts::Passwords,

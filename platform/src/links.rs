@@ -25,6 +25,10 @@ impl Links {
         self.url.scheme() == "https"
     }
 
+    pub fn to(&self, path: &str) -> String {
+        format!("{}{path}", self.origin)
+    }
+
     pub fn page(&self, slug: &str) -> String {
         format!("{}/s/{slug}", self.origin)
     }

@@ -12,6 +12,9 @@ pub struct Settings {
     pub links: Links,
     /// Multiplies every per-address allowance.
     pub address_limit: NonZeroU32,
+    pub mail: crate::mail::Transport,
+    /// Which addresses users may have us call.
+    pub reach: crate::Reach,
     pub clock: Clock,
 }
 
@@ -41,6 +44,8 @@ impl Platform {
             clock: settings.clock,
             secret: settings.secret,
             links: settings.links,
+            mail: settings.mail,
+            outbound: crate::outbound::Client::new(settings.reach),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
         })))

@@ -16,6 +16,7 @@ impl Platform {
             platform.limits.forget_idle();
             platform.drop_ended_tallies().await?;
             platform.drop_old_uploads().await?;
+            platform.drop_loose_files().await?;
             platform.drop_expired_logins().await
         });
         let platform = self.clone();

@@ -2,11 +2,14 @@ use std::{net::SocketAddr, num::NonZeroU32};
 
 use anyhow::Context;
 use ipnet::IpNet;
-use platform::{Links, Platform};
+use platform::{Platform, Reach, mail::Transport};
 use tokio::net::TcpListener;
 use url::Url;
 
-use crate::{server, storage::Storage};
+use crate::{
+    server,
+    storage::{Storage, default_sender},
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,6 +25,15 @@ pub struct Options {
     /// Multiplies every per-address allowance, for load tests from one machine
     #[arg(long, env = "TRADEDOOR_ADDRESS_LIMIT", default_value = "1", value_name = "N")]
     address_limit: NonZeroU32,
+    /// The mail server: smtps://user:password@host, or smtp://… for STARTTLS. Without it, mail is written to files
+    #[arg(long, env = "TRADEDOOR_SMTP_URL", value_name = "URL", hide_env_values = true)]
+    smtp_url: Option<String>,
+    /// The sender of our mail [default: post@ the public host]
+    #[arg(long, env = "TRADEDOOR_MAIL_FROM", value_name = "ADDRESS")]
+    mail_from: Option<String>,
+    /// Lets callbacks and webhooks go to this machine. For development only
+    #[arg(long, env = "TRADEDOOR_ALLOW_LOOPBACK_CALLBACKS")]
+    allow_loopback_callbacks: bool,
 }
 
 pub fn public_url(text: &str) -> Result<Url, &'static str> {
@@ -40,6 +52,7 @@ pub struct Started {
     pub platform: Platform,
     listener: TcpListener,
     trusted_proxies: Vec<IpNet>,
+    remark: Option<String>,
 }
 
 impl Started {
@@ -55,14 +68,32 @@ impl Started {
         }
         let own = if bound.ip().is_unspecified() { SocketAddr::from(([127, 0, 0, 1], bound.port())) } else { bound };
         let url = options.public_url.map_or_else(|| format!("http://{own}").parse(), Ok)?;
-        let platform = storage.open(Links::new(url), options.address_limit).await?;
-        Ok(Self { platform, listener, trusted_proxies: options.trusted_proxy })
+        let mut settings = storage.settings_for(url)?;
+        let sender = options.mail_from.unwrap_or_else(|| default_sender(&settings.links));
+        let smtp_url = options.smtp_url.filter(|url| !url.is_empty());
+        let mail = match &smtp_url {
+            Some(url) => Transport::smtp(url, &sender),
+            None => Transport::folder(storage.outbox(), &sender),
+        };
+        settings.mail = mail.map_err(anyhow::Error::msg).context("--smtp-url or --mail-from is wrong")?;
+        settings.address_limit = options.address_limit;
+        if options.allow_loopback_callbacks {
+            settings.reach = Reach::AlsoLoopback;
+        }
+        let remark = smtp_url.is_none().then(|| {
+            format!("No --smtp-url is set, so mail is written to {} and not sent.\n", storage.outbox().display())
+        });
+        Ok(Self { platform: Platform::open(settings).await?, listener, trusted_proxies: options.trusted_proxy, remark })
     }
 
     /// Prints `greeting`, then serves until Ctrl-C or SIGTERM.
     pub async fn serve(self, greeting: &str) -> anyhow::Result<()> {
         let stop = stop_signal()?;
-        println!("Tradedoor is listening on http://{}{greeting}", self.listener.local_addr()?);
+        print!(
+            "Tradedoor is listening on http://{}\n{}{greeting}",
+            self.listener.local_addr()?,
+            self.remark.unwrap_or_default()
+        );
         Ok(server::serve(self.platform, self.listener, self.trusted_proxies, stop).await?)
     }
 }

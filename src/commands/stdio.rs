@@ -1,6 +1,4 @@
-use std::num::NonZeroU32;
-
-use platform::Links;
+use platform::Platform;
 use url::Url;
 
 use super::serve::public_url;
@@ -15,7 +13,7 @@ pub struct Options {
 }
 
 pub async fn run(storage: Storage, Options { slug, public_url }: Options) -> anyhow::Result<()> {
-    let platform = storage.open(Links::new(public_url), NonZeroU32::MIN).await?;
+    let platform = Platform::open(storage.settings_for(public_url)?).await?;
     platform.as_operator(&slug).await?;
     platform.start_upkeep();
     let served = tenant_mcp::serve_stdio(platform.clone(), slug).await;

@@ -3,7 +3,7 @@
 use platform::{
     Platform, Result,
     accounts::Member,
-    enquiries::{Author, Enquiry},
+    enquiries::{Author, Enquiry, Message},
     limits::Address,
 };
 
@@ -67,11 +67,12 @@ pub async fn seed(platform: &Platform, member: &Member, from: Address) -> Result
         let opened = platform.open_enquiry(tenant, &enquiry, Author::Agent, from).await?;
         if let Some(reply) = story.reply {
             platform.read_thread(member, &opened.conversation_id).await?;
-            platform.reply(member, &opened.conversation_id, reply, "").await?;
+            let seat = platform.supplier_seat(member, &opened.conversation_id).await?;
+            platform.post_message(&seat, &Message { text: reply, ..Default::default() }).await?;
         }
         if let Some(reason) = story.closing {
             let access = platform.enquiry_access(tenant, &opened.conversation_id, &opened.access_token).await?;
-            platform.close_enquiry(&access, reason).await?;
+            platform.close_enquiry(&access.seat(), reason).await?;
         }
     }
     Ok(())

@@ -29,7 +29,7 @@ pub async fn run(storage: Storage, options: Options) -> anyhow::Result<()> {
         conversations::seed(platform, &member, here).await?;
     }
 
-    let mut greeting = String::from("\n\nFictional suppliers, and their MCP addresses:\n");
+    let mut greeting = String::from("\nFictional suppliers, and their MCP addresses:\n");
     for supplier in platform.workplaces(&member).await? {
         writeln!(greeting, "  {:<40} {}", supplier.name, links.mcp(&supplier.slug))?;
     }
@@ -39,7 +39,7 @@ pub async fn run(storage: Storage, options: Options) -> anyhow::Result<()> {
         "\nConnect an assistant, then ask it what a boiler service costs:\n  \
          claude mcp add --transport http {first} {mcp}\n  Other assistants: {page}#connect\n\
          \nAnswer as the supplier at {origin}/login\n  Email:    {LOGIN}\n  Password: {password}\n\
-         \nThe demo keeps its own data in {kept}. Stop it with Ctrl-C.",
+         \nThe demo keeps its own data in {kept}. Stop it with Ctrl-C.\n",
         mcp = links.mcp(first),
         page = links.page(first),
         origin = links.origin(),

@@ -39,6 +39,7 @@ pub async fn serve(
     stop: impl Future<Output = ()>,
 ) -> platform::Result<()> {
     platform.start_upkeep();
+    platform.start_jobs();
     let front = Arc::new(Front::new(platform.clone(), trusted_proxies));
     let (connections, mut stop) = (GracefulShutdown::new(), pin!(stop));
     let mut http = http1::Builder::new();

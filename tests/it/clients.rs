@@ -5,15 +5,16 @@ use std::process::Stdio;
 use serde_json::json;
 use tokio::process::Command;
 
-use crate::world::{MODERN, PASSWORD, World};
+use crate::world::{MODERN, PASSWORD, Setup, SmtpServer, Ticket, World};
 
 /// Runs a program in `tests/clients`, and fails with its output.
-async fn run(program: &str, arguments: &[&str]) {
+async fn run(program: &str, arguments: &[&str]) -> String {
     let mut command = Command::new(program);
     command.args(arguments).current_dir("tests/clients").env("TRADEDOOR_TEST_PASSWORD", PASSWORD);
     let output = command.stdin(Stdio::null()).kill_on_drop(true).output().await.unwrap();
     let (said, complained) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(output.status.success(), "{program} {arguments:?}\n{said}\n{complained}");
+    said.into()
 }
 
 async fn whole_story(program: &str, script: &str) {
@@ -46,6 +47,34 @@ async fn a_supplier_signs_up_and_works_the_admin_on_a_desktop_and_a_phone() {
     run("node", &["admin.js", &world.url]).await;
     let prices = world.agent("oak-phone").call("get_pricing", json!({})).await;
     assert_eq!(crate::world::each(&prices["prices"], "amount"), json!(["69.00", "62.00", "45.00", "320.00"]));
+}
+
+#[tokio::test]
+#[ignore = "needs Node, Chromium and Mailpit"]
+async fn a_quote_is_revised_and_accepted_with_mail_on_the_way() {
+    let smtp = SmtpServer::start().await;
+    let world = World::with(Setup { smtp_url: Some(smtp.url.clone()), ..Default::default() }).await;
+    world.supplier("acme").await;
+    world.owner("acme").await;
+    run("node", &["deal.js", &world.url, smtp.api_socket.to_str().unwrap()]).await;
+    assert_eq!(world.store.sql("SELECT status FROM quotes ORDER BY number").await, ["superseded", "accepted"]);
+}
+
+#[tokio::test]
+#[ignore = "needs Python with mcp"]
+async fn the_example_agent_carries_on_from_one_run_to_the_next() {
+    let world = World::new().await;
+    let (agent, owner) = (world.supplier("acme").await, world.owner("acme").await);
+    let state = world.store.folder().join("enquiry.json");
+    let wake = ["../../examples/polling_agent.py", &agent.url, state.to_str().unwrap(), "Could you service my boiler?"];
+    assert!(run("python3", &wake).await.contains("/e/"));
+    assert!(!run("python3", &wake).await.contains("Supplier:"));
+    let ticket = Ticket(serde_json::from_slice(&std::fs::read(&state).unwrap()).unwrap());
+    owner.quote(&ticket, &[("note", "Here you are.")]).await;
+    let news = run("python3", &wake).await;
+    assert!(news.contains("Supplier: Here you are.") && news.contains("100.00 GBP"), "{news}");
+    assert!(!run("python3", &wake).await.contains("Supplier:"));
+    assert_eq!(world.store.count("conversations").await, 1);
 }
 
 #[tokio::test]

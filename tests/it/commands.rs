@@ -15,6 +15,7 @@ async fn the_demo_prints_what_works_and_keeps_to_itself() {
     for _ in 0..2 {
         let mut demo = program.start(&["demo"]).await;
         let output = demo.output_until("Ctrl-C").await;
+        assert!(output.contains("mail is written to"));
         assert!(output.contains("claude mcp add --transport http aire-heating"));
         let slugs: Vec<_> = output
             .lines()
@@ -47,7 +48,7 @@ async fn suppliers_and_plans_reach_a_running_server() {
 
     assert_eq!(
         program.run(&["plan", "set", "trial", "--enquiries-per-day", "0"]).await,
-        "trial: unlimited calls a second, 0 enquiries a day\n"
+        "trial: unlimited calls a second, 0 enquiries a day, unlimited MB of files\n"
     );
     let add = [
         "supplier",
@@ -137,6 +138,8 @@ async fn it_listens_on_loopback_by_default_and_logs_no_secrets_at_any_level() {
     let ticket = agent.enquire(json!({ "initial_message": "confidential" })).await;
     agent.say(&ticket, "confidential").await;
     Browser::new(&server.url).log_in("acme@example.com", "confidential").await.is(422);
+    Browser::new(&server.url).get(&ticket.buyer()).await.is(200);
     let log = server.stop().await;
+    assert!(!log.contains(&ticket.buyer()));
     assert!(!log.contains(ticket.token()) && !log.contains("confidential"), "{log}");
 }

@@ -13,6 +13,7 @@ async fn limited(world: &World, calls_per_second: u32, enquiries_per_day: u32) -
     let change = PlanChange {
         calls_per_second: Some(NonZeroU32::new(calls_per_second)),
         enquiries_per_day: Some(Some(enquiries_per_day)),
+        ..Default::default()
     };
     world.platform.set_plan("small", change).await.unwrap();
     world.supplier_with("small", json!({ "plan": "small" })).await

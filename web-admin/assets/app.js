@@ -2,7 +2,7 @@
 
 /** @param {ParentNode} root */
 function enhance(root) {
-  for (const button of root.querySelectorAll("[data-copy], [data-add-row]")) {
+  for (const button of root.querySelectorAll("[data-copy], [data-add-row], [data-print]")) {
     button.removeAttribute("hidden");
   }
   for (const time of root.querySelectorAll("time")) {
@@ -34,8 +34,12 @@ function update(fresh) {
   for (const region of document.querySelectorAll("[data-live]")) {
     const next = fresh.getElementById(region.id);
     if (!next) continue;
-    if (region.getAttribute("data-live") === "append") {
-      region.append(...[...next.children].filter((child) => !document.getElementById(child.id)));
+    if (region.getAttribute("data-live") === "items") {
+      for (const item of [...next.children]) {
+        const known = document.getElementById(item.id);
+        if (!known) region.append(item);
+        else if (known.dataset.version !== (item.getAttribute("data-version") ?? undefined)) known.replaceWith(item);
+      }
     } else if (region.innerHTML !== next.innerHTML) {
       const focused = region.contains(document.activeElement) && document.activeElement?.getAttribute("href");
       region.replaceChildren(...next.childNodes);
@@ -58,7 +62,7 @@ function followLive(eventsUrl) {
     try {
       while (wanted) {
         wanted = false;
-        const response = await fetch(location.href);
+        const response = await fetch(document.querySelector("[data-page]")?.getAttribute("data-page") ?? location.href);
         if (response.ok && !response.redirected) {
           update(new DOMParser().parseFromString(await response.text(), "text/html"));
         }
@@ -131,6 +135,7 @@ async function showReading(input) {
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element ? target.closest("button") : null;
   if (button?.hasAttribute("data-copy")) copy(button);
+  if (button?.hasAttribute("data-print")) print();
   if (button?.hasAttribute("data-add-row")) addRow(button);
 });
 
@@ -145,6 +150,9 @@ document.addEventListener("change", ({ target }) => {
   const large = [...(target.files ?? [])].find((file) => file.size > most);
   target.setCustomValidity(large ? `${large.name} is over the limit of ${most / 2 ** 20} MB.` : "");
   target.reportValidity();
+  const label = target.closest(".attach")?.querySelector("span");
+  const count = target.files?.length ?? 0;
+  if (label) label.textContent = ["Attach", "1 file"][count] ?? `${count} files`;
 });
 
 document.addEventListener("keydown", (event) => {

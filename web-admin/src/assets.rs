@@ -16,6 +16,7 @@ const STYLE: &str = concat!(
     include_str!("../assets/controls.css"),
     include_str!("../assets/layout.css"),
     include_str!("../assets/conversation.css"),
+    include_str!("../assets/quote.css"),
 );
 
 const FILES: &[(&str, &str, &str)] = &[

@@ -19,6 +19,14 @@ impl Fields {
         self.all(name).next().unwrap_or_default()
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.all(name).next().is_some()
+    }
+
+    pub fn push(&mut self, name: String, value: String) {
+        self.0.push((name, value));
+    }
+
     pub fn text(&self, name: &str) -> String {
         self.get(name).to_owned()
     }
@@ -30,6 +38,12 @@ impl Fields {
     /// The values of a field that repeats, one for each row.
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+}
+
+impl FromIterator<(String, String)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(fields: I) -> Self {
+        Self(fields.into_iter().collect())
     }
 }
 
@@ -76,6 +90,11 @@ impl Problems {
         self.fields.iter().find(|problem| problem.field == field).map(|problem| problem.message.clone())
     }
 
+    /// For a form with one field.
+    pub fn first(&self) -> Option<String> {
+        self.fields.first().map(|problem| problem.message.clone()).or(self.general.clone())
+    }
+
     /// A line for the top of a long form, where the field itself may be out of sight.
     pub fn summary(&self) -> Option<String> {
         let marked =
@@ -85,7 +104,10 @@ impl Problems {
 }
 
 /// Closing on a browser that is still sending a file would show a network error instead of our page.
+pub async fn discard(rest: impl Future<Output = ()>) {
+    let _ = tokio::time::timeout(std::time::Duration::from_secs(3), rest).await;
+}
+
 pub async fn drain(mut form: Multipart) {
-    let discard = async { while let Ok(Some(_)) = form.next_field().await {} };
-    let _ = tokio::time::timeout(std::time::Duration::from_secs(3), discard).await;
+    discard(async { while let Ok(Some(_)) = form.next_field().await {} }).await;
 }

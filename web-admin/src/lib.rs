@@ -1,6 +1,7 @@
 //! Tradedoor's pages: Dioxus components rendered on the server, with real forms that work without JavaScript.
 
 mod assets;
+mod conversation;
 mod download;
 mod failure;
 mod form;

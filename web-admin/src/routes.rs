@@ -15,13 +15,16 @@ use tower_http::csrf::CsrfLayer;
 
 use crate::{
     assets,
-    pages::{account, agent_view, connect, home, import, inbox, log_in, profile, services, sign_up, supplier},
+    pages::{
+        account, agent_view, buyer, connect, files, home, import, inbox, log_in, profile, quote, services, sign_up,
+        supplier,
+    },
 };
 
 /// Room for the longest message when every character is four bytes, each sent as `%XX`, and for long price lists.
 const MAX_FORM_BYTES: usize = 2 << 20;
 
-const MAX_UPLOAD_BYTES: usize = 256 << 20;
+const MAX_UPLOAD_BYTES: usize = 260 << 20;
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -46,6 +49,28 @@ fn table() -> Vec<Route> {
         get("/", home::show),
         get("/assets/{file}", assets::serve),
         get("/s/{slug}", supplier::show),
+        post("/s/{slug}", supplier::enquire),
+        get("/e/{link}", buyer::show),
+        upload("/e/{link}", buyer::reply),
+        get("/e/{link}/events", buyer::events),
+        get("/e/{link}/files/{file_id}", files::for_buyer),
+        get("/e/{link}/quotes/{quote_id}", buyer::print_quote),
+        post("/e/{link}/quotes/{quote_id}", buyer::respond),
+        post("/e/{link}/email", buyer::set_email),
+        post("/e/{link}/stop-email", buyer::stop_mail),
+        post("/e/{link}/erase", buyer::erase),
+        post("/e/{link}/replace-link", buyer::replace_link),
+        get("/confirm/{token}", buyer::mail_links::confirmation),
+        post("/confirm/{token}", buyer::mail_links::confirm),
+        get("/unsubscribe/{token}", buyer::mail_links::unsubscription),
+        post("/unsubscribe/{token}", buyer::mail_links::unsubscribe),
+        get("/files/{token}", files::for_agent),
+        upload("/upload/{token}", files::upload),
+        (
+            Method::PUT,
+            "/upload/{token}",
+            on(MethodFilter::PUT, files::upload).layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES)),
+        ),
         get("/signup", sign_up::show),
         post("/signup", sign_up::submit),
         get("/login", log_in::show),
@@ -54,7 +79,12 @@ fn table() -> Vec<Route> {
         get("/admin", inbox::list),
         get("/admin/events", inbox::events),
         get("/admin/enquiries/{conversation_id}", inbox::open),
-        post("/admin/enquiries/{conversation_id}", inbox::reply),
+        upload("/admin/enquiries/{conversation_id}", inbox::reply),
+        get("/admin/enquiries/{conversation_id}/files/{file_id}", files::for_supplier),
+        get("/admin/enquiries/{conversation_id}/quotes", quote::start),
+        post("/admin/enquiries/{conversation_id}/quotes", quote::submit),
+        get("/admin/enquiries/{conversation_id}/quotes/{quote_id}", quote::print),
+        post("/admin/enquiries/{conversation_id}/quotes/{quote_id}/withdraw", quote::withdraw),
         post("/admin/enquiries/{conversation_id}/close", inbox::close),
         get("/admin/services", services::list),
         get("/admin/services/new", services::new),
@@ -80,6 +110,10 @@ fn table() -> Vec<Route> {
     ]
 }
 
+fn is_credential(path: &str) -> bool {
+    ["/e/", "/confirm/", "/unsubscribe/", "/files/", "/upload/"].iter().any(|start| path.starts_with(start))
+}
+
 pub fn routes() -> impl Iterator<Item = (Method, &'static str)> {
     table().into_iter().map(|(method, path, _)| (method, path))
 }
@@ -88,14 +122,25 @@ pub fn routes() -> impl Iterator<Item = (Method, &'static str)> {
 pub fn router(platform: Platform, run_tool: agent_view::RunTool) -> Router {
     // A proxy may rewrite Host, so our public origin is trusted by name.
     let csrf = CsrfLayer::new().add_trusted_origin(platform.links().origin()).unwrap_or_default();
+    // No other site can forge a request whose path is the credential, and such pages send no origin to check.
+    let csrf = csrf.with_insecure_bypass(|_, uri| is_credential(uri.path()));
     let pages = table().into_iter().fold(Router::new(), |router, (_, path, handler)| router.route(path, handler));
     pages
         .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
         .layer(axum::Extension(run_tool))
         .layer(csrf)
-        .layer(map_response_with_state(platform.clone(), async |State(platform): State<Platform>, response| {
-            harden(response, platform.links().is_https())
-        }))
+        .layer(map_response_with_state(
+            platform.clone(),
+            async |State(platform): State<Platform>, uri: http::Uri, mut response: Response| {
+                if is_credential(uri.path()) {
+                    response.headers_mut().insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+                    response
+                        .headers_mut()
+                        .insert("x-robots-tag", HeaderValue::from_static("noindex, nofollow, noarchive"));
+                }
+                harden(response, platform.links().is_https())
+            },
+        ))
         .with_state(platform)
 }
 

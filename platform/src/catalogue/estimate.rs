@@ -125,7 +125,7 @@ fn line(&Item { price, quantity }: &Item, now: DateTime<Utc>) -> Line {
 
 /// The charge for one unit of an order, and why it is not the regular one. A sale and a break do not add up: the
 /// buyer gets the lower.
-fn unit_charge(price: &Price, quantity: Decimal, now: DateTime<Utc>) -> (Charge, String) {
+pub(crate) fn unit_charge(price: &Price, quantity: Decimal, now: DateTime<Utc>) -> (Charge, String) {
     let reached = price.breaks.iter().rfind(|step| step.min_quantity <= quantity);
     match (price.sale_at(now), reached) {
         (Some(sale), step) if step.is_none_or(|step| sale.amount <= step.amount) => {

@@ -54,7 +54,8 @@ pub struct QuestionForm {
 }
 
 /// Keeps the question's wording, which the supplier may change later.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(description = "")]
 pub struct Answer {
     pub question: String,
     pub answer: String,

@@ -48,6 +48,14 @@ impl Db {
         }
     }
 
+    /// Called after erasing. SQLite overwrites what is deleted, but its log would keep earlier copies for a while.
+    pub async fn forget_deleted(&self) -> Result<()> {
+        if let Self::Sqlite { .. } = self {
+            sql("PRAGMA wal_checkpoint(TRUNCATE)").run(self).await?;
+        }
+        Ok(())
+    }
+
     pub async fn close(&self) {
         match self {
             Self::Sqlite { readers, writer } => {

@@ -1,7 +1,7 @@
 //! One SQL text, run on either engine.
 //!
-//! Two marks in a text are spelled differently by the engines: `{lock}` holds the selected rows until commit, and
-//! `{rows}` stands for the table of values given to [`rows`].
+//! Three marks in a text are spelled differently by the engines: `{lock}` holds the selected rows until commit,
+//! `{lock_free}` does so too but passes over rows that others hold, and `{rows}` stands for the table of values given to [`rows`].
 
 use std::borrow::Cow;
 
@@ -115,10 +115,10 @@ impl<'a> Query<'a> {
         }
     }
 
-    fn spelled(&self, lock: &str, rows: Option<String>) -> SqlStr {
+    fn spelled(&self, locks: [&str; 2], rows: Option<String>) -> SqlStr {
         let mut text = Cow::Borrowed(self.text);
-        if text.contains("{lock}") {
-            text = text.replace("{lock}", lock).into();
+        if text.contains("{lock") {
+            text = text.replace("{lock}", locks[0]).replace("{lock_free}", locks[1]).into();
         }
         if let Some(rows) = rows {
             text = text.replace("{rows}", &rows).into();
@@ -136,7 +136,7 @@ impl<'a> Query<'a> {
             add!(arguments, value)?;
         }
         // A write transaction already holds the whole database.
-        Ok(sqlx::query_with(self.spelled("", table), arguments))
+        Ok(sqlx::query_with(self.spelled(["", ""], table), arguments))
     }
 
     fn postgres(&self, values: &[Value]) -> sqlx::Result<sqlx::query::Query<'static, sqlx::Postgres, PgArguments>> {
@@ -156,7 +156,7 @@ impl<'a> Query<'a> {
                 None
             }
         };
-        Ok(sqlx::query_with(self.spelled("FOR NO KEY UPDATE", table), arguments))
+        Ok(sqlx::query_with(self.spelled(["FOR NO KEY UPDATE", "FOR UPDATE SKIP LOCKED"], table), arguments))
     }
 }
 

@@ -50,8 +50,14 @@ convert! {
 }
 
 impl<T: Serialize> From<Json<T>> for Value<'_> {
-    fn from(Json(value): Json<T>) -> Self {
-        Self::Text(Some(serde_json::to_string(&value).expect("stored types have string keys").into()))
+    fn from(value: Json<T>) -> Self {
+        Self::Text(Some(value.text().into()))
+    }
+}
+
+impl<T: Serialize> Json<T> {
+    pub fn text(&self) -> String {
+        serde_json::to_string(&self.0).expect("stored types have string keys")
     }
 }
 

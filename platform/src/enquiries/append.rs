@@ -1,105 +1,77 @@
-//! Adding to a conversation: a message or a close, from either side.
+//! The one way in which anything is added to a conversation, and the jobs that follow from it.
 
 use std::collections::{BTreeMap, HashMap};
 
 use super::{
-    Author, EnquiryAccess, EntryKind, MAX_MESSAGE, State,
-    entry::{NewEntry, insert_entries},
+    Author, Entry, EntryKind,
+    entry::{Placed, insert_entries},
     progress::Progress,
     retry::{RetryKey, RetryTable},
 };
 use crate::{
-    Error, Platform, Result, Time,
-    accounts::Member,
-    db::{Batched, Tx, rows, sql, values},
-    input::Checker,
+    Error, Platform, Result,
+    db::{Batched, Row, Tx, rows, values},
+    jobs::{Job, Kind, enqueue},
+    mail::BuyerMail,
+    suppliers::PublicTenant,
 };
-
-const MAX_REASON: usize = 2_000;
 
 const RETRIES: RetryTable = RetryTable {
     find: "SELECT retry_key, created_at, seq FROM entries WHERE retry_key IN ({rows})",
     release: "UPDATE entries SET retry_key = NULL WHERE retry_key IN ({rows})",
 };
 
-pub struct Sent {
-    pub state: State,
-    pub seq: i64,
-    /// Messages from others that the agent has not fetched.
-    pub unread: u32,
-}
-
 pub(crate) struct Append {
-    pub(super) conversation_id: String,
-    pub(super) supplier_id: i64,
-    kind: EntryKind,
-    author: Author,
-    text: String,
-    retry_key: Option<RetryKey>,
-    at: Time,
+    pub conversation_id: String,
+    pub tenant: PublicTenant,
+    pub entry: Entry,
+    pub retry_key: Option<RetryKey>,
 }
 
 pub(crate) struct Appended {
     pub(super) progress: Progress,
-    seq: i64,
+    pub(super) seq: i64,
+    /// False for a repeat.
+    pub is_new: bool,
 }
 
-/// A conversation, its supplier, and who acts in it.
-type Actor<'a> = (&'a str, i64, Author);
+/// A conversation while its row is locked.
+struct Locked {
+    supplier_id: i64,
+    progress: Progress,
+    buyer_mail: BuyerMail,
+    has_callback: bool,
+    first_reply_at: Option<crate::Time>,
+}
 
-impl Platform {
-    pub async fn send_message(&self, access: &EnquiryAccess, message: &str, request_id: &str) -> Result<Sent> {
-        let done = self.add_message((access.id(), access.tenant().id, Author::Agent), message, request_id).await?;
-        let mut unread = 0;
-        if done.progress.last_for_agent > access.agent_read {
-            let count = sql("SELECT COUNT(*) AS count FROM entries
-                 WHERE conversation_id = $1 AND position > $2 AND kind = 'message' AND author <> 'agent'");
-            // The message is sent, so failing now would only make the agent send it again.
-            let counted = count.bind(access.id()).bind(access.agent_read).one(&self.db).await;
-            unread = counted.and_then(|row| row.get("count")).unwrap_or(1);
+impl Locked {
+    fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            supplier_id: row.get("supplier_id")?,
+            progress: Progress::read(row)?,
+            buyer_mail: row.get("buyer_mail")?,
+            has_callback: row.optional::<String>("callback_url")?.is_some(),
+            first_reply_at: row.optional("first_reply_at")?,
+        })
+    }
+
+    /// Moves the conversation on, and names who must hear of it. Returns whether an entry is due.
+    fn take(&mut self, Append { conversation_id, entry, .. }: &Append, jobs: &mut Vec<Job>) -> Result<bool> {
+        if !self.progress.advance(entry.author, entry.kind)? {
+            return Ok(false);
         }
-        Ok(Sent { state: done.progress.state, seq: done.seq, unread })
-    }
-
-    pub async fn close_enquiry(&self, access: &EnquiryAccess, reason: &str) -> Result<State> {
-        self.add_close((access.id(), access.tenant().id, Author::Agent), reason).await
-    }
-
-    pub async fn reply(&self, member: &Member, conversation_id: &str, message: &str, request_id: &str) -> Result<()> {
-        self.add_message((conversation_id, member.supplier_id(), Author::Supplier), message, request_id).await.map(drop)
-    }
-
-    pub async fn close_as_supplier(&self, member: &Member, conversation_id: &str) -> Result<()> {
-        self.add_close((conversation_id, member.supplier_id(), Author::Supplier), "").await.map(drop)
-    }
-
-    async fn add_message(&self, actor: Actor<'_>, message: &str, request_id: &str) -> Result<Appended> {
-        let mut check = Checker::default();
-        let text = check.text("message", message, MAX_MESSAGE);
-        check.finish()?;
-        let retry_key = Some(request_id.trim()).filter(|id| !id.is_empty()).map(|request_id| {
-            self.secret.derive("message retry", &[actor.0, actor.2.into(), request_id, &text].map(str::as_bytes))
-        });
-        self.append(actor, EntryKind::Message, text, retry_key).await
-    }
-
-    async fn add_close(&self, actor: Actor<'_>, reason: &str) -> Result<State> {
-        let mut check = Checker::default();
-        let reason = check.optional_text("reason", reason, MAX_REASON).unwrap_or_default();
-        check.finish()?;
-        Ok(self.append(actor, EntryKind::Closed, reason, None).await?.progress.state)
-    }
-
-    async fn append(
-        &self,
-        actor: Actor<'_>,
-        kind: EntryKind,
-        text: String,
-        retry_key: Option<RetryKey>,
-    ) -> Result<Appended> {
-        let (id, supplier_id, author) = actor;
-        let append = Append { conversation_id: id.into(), supplier_id, kind, author, text, retry_key, at: self.now() };
-        self.enquiries.appends.write(append).await
+        let job = |kind| Job::new(kind, conversation_id, entry.at);
+        if entry.author != Author::Agent && self.has_callback {
+            jobs.push(job(Kind::CallBack));
+        }
+        if entry.author == Author::Supplier && self.buyer_mail == BuyerMail::Confirmed {
+            jobs.push(job(Kind::TellBuyer));
+        }
+        if self.first_reply_at.is_none() && entry.kind.is_reply_by(entry.author) {
+            self.first_reply_at = Some(entry.at);
+            jobs.push(Job::new(Kind::MeasureReplies, self.supplier_id, entry.at));
+        }
+        Ok(true)
     }
 }
 
@@ -107,64 +79,79 @@ impl Batched for Append {
     type Done = Appended;
 
     async fn apply(tx: &mut Tx, appends: &[Self]) -> Result<Vec<Result<Appended>>> {
+        let Some(first) = appends.first() else { return Ok(Vec::new()) };
         let locked = rows(
-            "SELECT id, supplier_id, state, position, seq, unanswered, last_for_supplier, last_for_agent
+            "SELECT id, supplier_id, buyer_mail, callback_url, first_reply_at,
+                    state, position, seq, unanswered, last_for_supplier, last_for_agent
              FROM conversations WHERE id IN ({rows}) ORDER BY id {lock}",
             appends.iter().map(|append| values![&append.conversation_id]),
         );
         let mut conversations = HashMap::new();
         for row in locked.all(&mut *tx).await? {
-            conversations.insert((row.get::<String>("id")?, row.get::<i64>("supplier_id")?), Progress::read(&row)?);
+            conversations.insert(row.get::<String>("id")?, Locked::read(&row)?);
         }
         let keys: Vec<_> = appends.iter().filter_map(|append| append.retry_key).collect();
         let mut sent = HashMap::new();
-        for (key, row) in RETRIES.earlier(tx, &keys, appends[0].at).await? {
+        for (key, row) in RETRIES.earlier(tx, &keys, first.entry.at).await? {
             sent.insert(key, row.get::<i64>("seq")?);
         }
 
-        let (mut outcomes, mut entries, mut moved) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let (mut outcomes, mut placed, mut jobs, mut moved) = (Vec::new(), Vec::new(), Vec::new(), BTreeMap::new());
         for append in appends {
-            let Append { conversation_id, supplier_id, kind, author, text, retry_key, at } = append;
-            let Some(progress) = conversations.get_mut(&(conversation_id.clone(), *supplier_id)) else {
+            let Append { conversation_id, tenant, entry, retry_key } = append;
+            let Some(conversation) = conversations.get_mut(conversation_id).filter(|c| c.supplier_id == tenant.id)
+            else {
                 outcomes.push(Err(Error::NotFound));
                 continue;
             };
             if let Some(seq) = retry_key.and_then(|key| sent.get(&key[..])) {
-                outcomes.push(Ok(Appended { progress: *progress, seq: *seq }));
+                outcomes.push(Ok(Appended { progress: conversation.progress, seq: *seq, is_new: false }));
                 continue;
             }
-            let advanced = progress.advance(*author, *kind);
-            if let Ok(true) = advanced {
-                entries.push(NewEntry {
+            let (taken, progress) = (conversation.take(append, &mut jobs), conversation.progress);
+            if let Ok(true) = taken {
+                let (position, seq) = (progress.position, (entry.kind == EntryKind::Message).then_some(progress.seq));
+                placed.push(Placed {
                     conversation_id,
-                    supplier_id: *supplier_id,
-                    position: progress.position,
-                    seq: (*kind == EntryKind::Message).then_some(progress.seq),
-                    kind: *kind,
-                    author: *author,
-                    text,
+                    supplier_id: tenant.id,
+                    position,
+                    seq,
                     retry_key: *retry_key,
-                    at: *at,
+                    entry,
                 });
                 sent.extend(retry_key.map(|key| (key.to_vec(), progress.seq)));
-                moved.insert(conversation_id, (*progress, *at));
+                moved.insert(conversation_id, entry.at);
             }
-            outcomes.push(advanced.map(|_| Appended { progress: *progress, seq: progress.seq }));
+            outcomes.push(taken.map(|is_new| Appended { progress, seq: progress.seq, is_new }));
         }
 
-        insert_entries(tx, &entries).await?;
+        insert_entries(tx, &placed).await?;
         rows(
-            "WITH moved (id, state, position, seq, unanswered, last_for_supplier, last_for_agent, at) AS ({rows})
-             UPDATE conversations SET state = moved.state, position = moved.position, seq = moved.seq,
-                 unanswered = moved.unanswered, last_for_supplier = moved.last_for_supplier,
-                 last_for_agent = moved.last_for_agent, updated_at = moved.at
+            "WITH moved (id, at, first_reply_at, state, position, seq, unanswered, last_for_supplier, last_for_agent) AS ({rows})
+             UPDATE conversations SET updated_at = moved.at, first_reply_at = moved.first_reply_at, state = moved.state,
+                 position = moved.position, seq = moved.seq, unanswered = moved.unanswered,
+                 last_for_supplier = moved.last_for_supplier, last_for_agent = moved.last_for_agent
              FROM moved WHERE conversations.id = moved.id",
-            moved.into_iter().map(|(id, (p, at))| {
-                values![id, p.state, p.position, p.seq, p.unanswered, p.last_for_supplier, p.last_for_agent, at]
+            moved.into_iter().map(|(id, at)| {
+                let Locked { progress: p, first_reply_at, .. } = conversations[id];
+                values![id, at, first_reply_at, p.state, p.position, p.seq, p.unanswered, p.last_for_supplier, p.last_for_agent]
             }),
         )
-        .run(tx)
+        .run(&mut *tx)
         .await?;
+        enqueue(tx, jobs).await?;
         Ok(outcomes)
+    }
+}
+
+impl Platform {
+    /// Adds entries as part of a larger change, and commits it. If one is refused, nothing happens.
+    pub(crate) async fn commit_with(&self, mut tx: Tx, appends: &[Append]) -> Result<()> {
+        let done = Append::apply(&mut tx, appends).await?.into_iter().collect::<Result<Vec<_>>>()?;
+        tx.commit().await?;
+        if let (Some(append), Some(done)) = (appends.last(), done.last()) {
+            self.enquiries.news.publish(append.tenant.id, &append.conversation_id, done.progress.position);
+        }
+        Ok(())
     }
 }

@@ -28,6 +28,7 @@ pub struct Enquiry {
     pub needed_by: String,
     /// A question's id or wording, and its answer.
     pub answers: Vec<(String, String)>,
+    pub callback_url: String,
     pub request_id: String,
 }
 
@@ -52,6 +53,9 @@ pub struct Details {
     pub contact_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contact_email: Option<String>,
+    /// The address was set on the buyer's page, so by whoever held the link.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub email_added_later: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,10 +68,11 @@ pub(super) struct Content {
     pub subject: String,
     pub message: String,
     pub details: Details,
+    pub callback_url: Option<String>,
 }
 
 impl Enquiry {
-    pub(super) fn check(&self, tenant: &PublicTenant) -> Result<Content> {
+    pub(super) fn check(&self, tenant: &PublicTenant, outbound: &crate::outbound::Client) -> Result<Content> {
         let asked_for = Some(&self.service_id).filter(|id| !id.trim().is_empty());
         let service = asked_for.map(|id| tenant.catalogue.require("service_id", id)).transpose()?;
         let mut check = Checker::default();
@@ -75,7 +80,11 @@ impl Enquiry {
         let content = Content {
             subject: check.line("subject", &self.subject, MAX_SUBJECT),
             message: check.text("initial_message", &self.initial_message, MAX_MESSAGE),
+            callback_url: (Some(&self.callback_url).filter(|url| !url.trim().is_empty()))
+                .and_then(|url| check.take("callback_url", outbound.check(url)))
+                .map(String::from),
             details: Details {
+                email_added_later: false,
                 service_id: service.map(|service| service.id.clone()),
                 service_name: service.map(|service| service.listing.name.clone()),
                 project_summary: check.optional_text("project_summary", &self.project_summary, MAX_MESSAGE),

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Author, Details, Entry, EntryKind, State};
+use super::{Author, Details, EntryKind, History, State};
 use crate::{
     Platform, Result, Time,
     accounts::Member,
@@ -60,7 +60,7 @@ pub struct Thread {
     pub subject: String,
     pub state: State,
     pub details: Details,
-    pub entries: Vec<Entry>,
+    pub history: History,
     /// The position up to which the agent has fetched replies.
     pub agent_read: i64,
 }
@@ -129,7 +129,7 @@ impl Platform {
         let select = sql("SELECT * FROM conversations WHERE id = $1 AND supplier_id = $2");
         let row = select.bind(conversation_id).bind(member.supplier_id()).one(&self.db).await?;
         let (id, incoming): (String, i64) = (row.get("id")?, row.get("last_for_supplier")?);
-        let entries = self.entries(&id, 0, row.get("position")?).await?;
+        let history = self.history(&id, 0, row.get("position")?).await?;
         if incoming > row.get("supplier_read")? {
             let mark = sql("UPDATE conversations SET supplier_read = $2 WHERE id = $1 AND supplier_read < $2");
             mark.bind(&id).bind(incoming).run(&self.db).await?;
@@ -139,7 +139,7 @@ impl Platform {
             subject: row.get("subject")?,
             state: row.get("state")?,
             details: row.json("details")?,
-            entries,
+            history,
             agent_read: row.get("agent_read")?,
         })
     }

@@ -2,24 +2,33 @@
 
 mod access;
 mod append;
+mod callback;
+mod context;
 mod details;
 mod entry;
 mod inbox;
+mod message;
 mod news;
 mod open;
+mod pace;
+mod privacy;
 mod progress;
 mod read;
 mod retry;
+mod seat;
 
-pub use access::EnquiryAccess;
-pub use append::Sent;
+pub use access::{EnquiryAccess, resume_keys};
+pub(crate) use append::Append;
+pub use context::{Context, MAX_NOTES};
 pub use details::{Details, Enquiry, MAX_MESSAGE, MAX_SUBJECT};
-pub use entry::{Entry, EntryKind};
+pub use entry::{Entry, EntryKind, History};
 pub use inbox::{Counts, InboxPage, Summary, Thread};
+pub use message::{Message, Sent};
 pub use news::Watch;
 pub use open::Opened;
 pub use progress::{Author, State};
 pub use read::{Conversation, MAX_WAIT};
+pub use seat::Seat;
 
 use std::sync::Arc;
 
@@ -38,10 +47,10 @@ impl Desk {
         let (of_opens, of_appends) = (news.clone(), news.clone());
         Self {
             opens: Batcher::start(db.clone(), move |open: &open::Open, stored| {
-                of_opens.publish(open.supplier_id, &stored.id, 1);
+                of_opens.publish(open.tenant.id, &stored.id, 1);
             }),
             appends: Batcher::start(db.clone(), move |append: &append::Append, done| {
-                of_appends.publish(append.supplier_id, &append.conversation_id, done.progress.position);
+                of_appends.publish(append.tenant.id, &append.conversation_id, done.progress.position);
             }),
             news,
         }

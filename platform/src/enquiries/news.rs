@@ -104,8 +104,8 @@ impl Platform {
         self.watch(Topic::Inbox(member.supplier_id()), 0)
     }
 
-    pub(super) fn watch_conversation(&self, id: &str, position: i64) -> Watch {
-        self.watch(Topic::Conversation(id.into()), position)
+    pub fn watch_conversation(&self, access: &super::EnquiryAccess) -> Watch {
+        self.watch(Topic::Conversation(access.id().into()), access.position())
     }
 
     fn watch(&self, topic: Topic, known: i64) -> Watch {

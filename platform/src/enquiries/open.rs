@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use chrono::{SecondsFormat, TimeDelta};
 
 use super::{
-    Author, Enquiry, EntryKind, State,
+    Author, Enquiry, Entry, EntryKind, State,
+    access::Salt,
     details::Content,
-    entry::{NewEntry, insert_entries},
+    entry::{Placed, insert_entries},
     progress::Progress,
     retry::{RetryKey, RetryTable},
 };
@@ -15,8 +16,10 @@ use crate::{
     Error, Platform, Result, Time,
     accounts::Member,
     db::{Batched, Json, Tx, rows, values},
+    jobs::{Job, Kind, enqueue},
     limits::{Address, Allowance, spend_each, window_end},
-    secret::{fingerprint, pronounceable},
+    mail::BuyerMail,
+    secret::fingerprint,
     suppliers::PublicTenant,
 };
 
@@ -26,21 +29,25 @@ const MIN_REQUEST_ID: usize = 16;
 const SHARE_PER_ADDRESS: (u32, u32) = (3, 1_000);
 
 const RETRIES: RetryTable = RetryTable {
-    find: "SELECT retry_key, created_at, id, state FROM conversations WHERE retry_key IN ({rows})",
+    find: "SELECT retry_key, created_at, id, salt, state FROM conversations WHERE retry_key IN ({rows})",
     release: "UPDATE conversations SET retry_key = NULL WHERE retry_key IN ({rows})",
 };
 
 pub struct Opened {
     pub conversation_id: String,
     pub access_token: String,
+    pub buyer_path: String,
+    /// Signs the calls to the callback, if one was given.
+    pub callback_secret: Option<String>,
     pub state: State,
     /// Just after the first message, for a repeat too, so that no reply is skipped.
     pub cursor: i64,
 }
 
 pub(crate) struct Open {
-    pub(super) supplier_id: i64,
+    pub(super) tenant: PublicTenant,
     id: String,
+    salt: Salt,
     token_hash: [u8; 32],
     retry_key: Option<RetryKey>,
     author: Author,
@@ -54,6 +61,7 @@ pub(crate) struct Open {
 #[derive(Clone)]
 pub(crate) struct Stored {
     pub(super) id: String,
+    salt: Vec<u8>,
     state: State,
 }
 
@@ -73,14 +81,11 @@ impl Platform {
         author: Author,
         from: Address,
     ) -> Result<Opened> {
-        // Only the sender can work the seed out again; the database holds neither it nor the request id.
-        let seed = (enquiry.request_id.trim().chars().count() >= MIN_REQUEST_ID).then(|| {
-            let content = serde_json::to_vec(enquiry).expect("an enquiry is only text");
-            self.secret.derive("enquiry", &[&tenant.id.to_be_bytes(), &content])
-        });
-        let retry_key = seed.map(|seed| self.secret.derive("enquiry retry", &[&seed]));
+        // The database holds no request id, and only the sender can work this key out again.
+        let retry_key = (enquiry.request_id.trim().chars().count() >= MIN_REQUEST_ID)
+            .then(|| self.secret.derive("enquiry retry", &[&tenant.id.to_be_bytes(), Json(enquiry).text().as_bytes()]));
         let content = if tenant.profile.accepts_enquiries {
-            enquiry.check(tenant)
+            enquiry.check(tenant, &self.outbound)
         } else {
             Err(Error::Limited(
                 "This supplier has paused new enquiries. Retry another day, or ask another supplier.".into(),
@@ -90,8 +95,7 @@ impl Platform {
             return Err(refusal.clone());
         }
 
-        let seed = seed.unwrap_or_else(rand::random);
-        let token_for = |id: &str| pronounceable(&self.secret.derive("access token", &[&seed, id.as_bytes()])[..16]);
+        let salt: Salt = rand::random();
         let at = self.now();
         let id = uuid::Builder::from_unix_timestamp_millis(at.timestamp_millis() as u64, &rand::random());
         let id = id.into_uuid().to_string();
@@ -101,11 +105,28 @@ impl Platform {
             limit: self.limits.per_address((day.limit / 10).clamp(SHARE_PER_ADDRESS.0, SHARE_PER_ADDRESS.1)),
             ends_at: day.ends_at,
         };
-        let token_hash = fingerprint(&token_for(&id));
-        let open =
-            Open { supplier_id: tenant.id, id, token_hash, retry_key, author, content, allowances: [day, share], at };
-        let Stored { id, state } = self.enquiries.opens.write(open).await?;
-        Ok(Opened { access_token: token_for(&id), conversation_id: id, state, cursor: Progress::OPENED.position })
+        let token_hash = fingerprint(&self.keys(&id, &salt).token);
+        let open = Open {
+            tenant: tenant.clone(),
+            id,
+            salt,
+            token_hash,
+            retry_key,
+            author,
+            content,
+            allowances: [day, share],
+            at,
+        };
+        let Stored { id, salt, state } = self.enquiries.opens.write(open).await?;
+        let keys = self.keys(&id, &salt);
+        Ok(Opened {
+            access_token: keys.token,
+            buyer_path: keys.buyer_path,
+            callback_secret: (!enquiry.callback_url.trim().is_empty()).then(|| self.callback_secret(&id, &salt)),
+            conversation_id: id,
+            state,
+            cursor: Progress::OPENED.position,
+        })
     }
 
     pub async fn enquiries_today(&self, member: &Member) -> Result<u32> {
@@ -141,13 +162,13 @@ impl Batched for Open {
             let first = open.retry_key.map_or(index, |key| *firsts.entry(key).or_insert(index));
             twins.push(first);
             outcomes.push(match (open.retry_key.and_then(|key| earlier.get(&key[..])), &open.content) {
-                (Some(row), _) => Ok(Stored { id: row.get("id")?, state: row.get("state")? }),
+                (Some(row), _) => Ok(Stored { id: row.get("id")?, salt: row.get("salt")?, state: row.get("state")? }),
                 (None, Err(refusal)) => Err(refusal.clone()),
                 (None, Ok(content)) => {
                     if first == index {
                         new.push((index, open, content));
                     }
-                    Ok(Stored { id: open.id.clone(), state: Progress::OPENED.state })
+                    Ok(Stored { id: open.id.clone(), salt: open.salt.into(), state: Progress::OPENED.state })
                 }
             });
         }
@@ -165,44 +186,60 @@ impl Batched for Open {
     }
 }
 
+/// The first number of a conversation that is opened at this time.
+pub(crate) fn first_number_at(time: Time) -> i64 {
+    time.timestamp_millis() << 20
+}
+
 async fn insert(tx: &mut Tx, opens: &[(&Open, &Content)]) -> Result<()> {
     let Progress { state, position, seq, unanswered, last_for_supplier, .. } = Progress::OPENED;
+    let (mut conversations, mut messages, mut jobs) = (Vec::new(), Vec::new(), Vec::new());
+    for (Open { tenant, id, salt, token_hash, retry_key, author, at, .. }, content) in opens {
+        let Content { subject, message, details, callback_url } = content;
+        let buyer_mail = if details.contact_email.is_some() { BuyerMail::Unconfirmed } else { BuyerMail::Off };
+        let number = first_number_at(*at) + rand::random_range(0..1 << 20);
+        conversations.push(values![
+            id,
+            tenant.id,
+            number,
+            *salt,
+            *token_hash,
+            *retry_key,
+            subject,
+            Json(details),
+            buyer_mail,
+            callback_url.as_ref(),
+            *at,
+            *at,
+            state,
+            position,
+            seq,
+            unanswered,
+            last_for_supplier,
+        ]);
+        messages.push(Entry { text: message.clone(), ..Entry::new(EntryKind::Message, *author, *at) });
+        jobs.extend((buyer_mail == BuyerMail::Unconfirmed).then(|| Job::new(Kind::ConfirmBuyer, id, *at)));
+        // A moment later, when the agent has the secret to check it with.
+        jobs.extend(callback_url.is_some().then(|| Job::new(Kind::VerifyCallback, id, *at + TimeDelta::seconds(1))));
+    }
     rows(
-        "INSERT INTO conversations (id, supplier_id, token_hash, retry_key, subject, details, created_at, updated_at,
-                                    state, position, seq, unanswered, last_for_supplier) {rows}",
-        opens.iter().map(|(open, content)| {
-            values![
-                &open.id,
-                open.supplier_id,
-                open.token_hash,
-                open.retry_key,
-                &content.subject,
-                Json(&content.details),
-                open.at,
-                open.at,
-                state,
-                position,
-                seq,
-                unanswered,
-                last_for_supplier,
-            ]
-        }),
+        "INSERT INTO conversations (id, supplier_id, number, salt, token_hash, retry_key, subject, details, buyer_mail,
+             callback_url, created_at, updated_at, state, position, seq, unanswered, last_for_supplier) {rows}",
+        conversations,
     )
     .run(&mut *tx)
     .await?;
-    let mut messages = Vec::new();
-    for (open, content) in opens {
-        messages.push(NewEntry {
+    let mut placed = Vec::new();
+    for ((open, _), entry) in opens.iter().zip(&messages) {
+        placed.push(Placed {
             conversation_id: &open.id,
-            supplier_id: open.supplier_id,
+            supplier_id: open.tenant.id,
             position,
             seq: Some(seq),
-            kind: EntryKind::Message,
-            author: open.author,
-            text: &content.message,
             retry_key: None,
-            at: open.at,
+            entry,
         });
     }
-    insert_entries(tx, &messages).await
+    insert_entries(tx, &placed).await?;
+    enqueue(tx, jobs).await
 }

@@ -66,32 +66,41 @@ impl Progress {
         })
     }
 
-    /// Returns whether an entry is due: closing what is closed changes nothing. A message reopens.
+    /// Returns whether an entry is due: closing what is closed changes nothing. Whatever calls for an answer reopens.
     pub fn advance(&mut self, author: Author, kind: EntryKind) -> Result<bool> {
         let next = self.position + 1;
-        match (kind, author) {
-            (EntryKind::Closed, _) if self.state == State::Closed => return Ok(false),
-            (EntryKind::Closed, _) => self.state = State::Closed,
-            (EntryKind::Message, Author::Supplier) => (self.state, self.unanswered) = (State::WaitingForAgent, 0),
-            (EntryKind::Message, _) if self.unanswered >= MAX_UNANSWERED => {
+        match kind {
+            EntryKind::Closed if self.state == State::Closed => return Ok(false),
+            EntryKind::Closed => self.state = State::Closed,
+            _ if kind.is_reply_by(author) => (self.state, self.unanswered) = (State::WaitingForAgent, 0),
+            EntryKind::Message if self.unanswered >= MAX_UNANSWERED => {
                 return Err(Error::Limited(format!(
                     "The supplier has not yet answered your last {MAX_UNANSWERED} messages, so this one was not sent. \
                      Retry once the supplier has replied."
                 )));
             }
-            (EntryKind::Message, _) => (self.state, self.unanswered) = (State::WaitingForSupplier, self.unanswered + 1),
-        }
-        if kind == EntryKind::Message {
-            self.seq += 1;
-            if author != Author::Supplier {
-                self.last_for_supplier = next;
+            EntryKind::Message => {
+                (self.state, self.last_for_supplier, self.unanswered) =
+                    (State::WaitingForSupplier, next, self.unanswered + 1)
             }
-            if author != Author::Agent {
-                self.last_for_agent = next;
+            // Starting the count again makes room for the message that may come with the decision.
+            EntryKind::Accepted | EntryKind::Declined => {
+                (self.state, self.last_for_supplier, self.unanswered) = (State::WaitingForSupplier, next, 0)
             }
+            EntryKind::Quoted | EntryKind::Withdrawn | EntryKind::Superseded | EntryKind::Expired => {}
         }
+        if author != Author::Agent && matches!(kind, EntryKind::Message | EntryKind::Quoted) {
+            self.last_for_agent = next;
+        }
+        self.seq += i64::from(kind == EntryKind::Message);
         self.position = next;
         Ok(true)
+    }
+}
+
+impl EntryKind {
+    pub(crate) fn is_reply_by(self, author: Author) -> bool {
+        author == Author::Supplier && matches!(self, Self::Message | Self::Quoted)
     }
 }
 

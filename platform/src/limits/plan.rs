@@ -15,6 +15,8 @@ pub struct Plan {
     pub name: String,
     pub calls_per_second: Option<NonZeroU32>,
     pub enquiries_per_day: Option<u32>,
+    /// For attachments.
+    pub storage_megabytes: Option<u32>,
 }
 
 /// `None` leaves a limit as it is, and `Some(None)` lifts it.
@@ -22,6 +24,7 @@ pub struct Plan {
 pub struct PlanChange {
     pub calls_per_second: Option<Option<NonZeroU32>>,
     pub enquiries_per_day: Option<Option<u32>>,
+    pub storage_megabytes: Option<Option<u32>>,
 }
 
 impl Plan {
@@ -30,7 +33,12 @@ impl Plan {
             name: row.get("name")?,
             calls_per_second: row.optional("calls_per_second")?.and_then(NonZeroU32::new),
             enquiries_per_day: row.optional("enquiries_per_day")?,
+            storage_megabytes: row.optional("storage_megabytes")?,
         })
+    }
+
+    pub fn storage_bytes(&self) -> Option<usize> {
+        self.storage_megabytes.map(|megabytes| (megabytes as usize) << 20)
     }
 
     async fn lock_or_create(tx: &mut Tx, name: &str) -> Result<Self> {
@@ -51,10 +59,12 @@ impl Platform {
         let mut plan = Plan::lock_or_create(&mut tx, &name).await?;
         plan.calls_per_second = change.calls_per_second.unwrap_or(plan.calls_per_second);
         plan.enquiries_per_day = change.enquiries_per_day.unwrap_or(plan.enquiries_per_day);
-        sql("UPDATE plans SET calls_per_second = $2, enquiries_per_day = $3 WHERE name = $1")
+        plan.storage_megabytes = change.storage_megabytes.unwrap_or(plan.storage_megabytes);
+        sql("UPDATE plans SET calls_per_second = $2, enquiries_per_day = $3, storage_megabytes = $4 WHERE name = $1")
             .bind(&name)
             .bind(plan.calls_per_second.map(NonZeroU32::get))
             .bind(plan.enquiries_per_day)
+            .bind(plan.storage_megabytes)
             .run(&mut tx)
             .await?;
         sql("UPDATE suppliers SET revision = $2 WHERE plan = $1").bind(&name).bind(revision).run(&mut tx).await?;

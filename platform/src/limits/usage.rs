@@ -35,6 +35,10 @@ pub enum Tool {
     GetConversation,
     SendMessage,
     CloseEnquiry,
+    RespondToQuote,
+    GetContext,
+    SaveNotes,
+    GetUploadLink,
     /// A call of any tool that was over the plan's rate.
     Refused,
 }

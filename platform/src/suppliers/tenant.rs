@@ -29,6 +29,8 @@ pub struct Tenant {
     pub profile: Profile,
     pub plan: Plan,
     pub catalogue: Catalogue,
+    /// Measured, once there has been a reply.
+    pub usual_reply_seconds: Option<u32>,
     /// Changes with every edit, and is the same on all nodes.
     pub revision: i64,
     /// Differs for every copy in this process. Whatever is worked out from a copy alone may be remembered under it.
@@ -119,9 +121,8 @@ impl Platform {
     }
 
     async fn load_tenant(&self, id: i64) -> Result<PublicTenant> {
-        let row = sql(
-            "SELECT s.slug, s.profile, s.revision, p.* FROM suppliers s JOIN plans p ON p.name = s.plan WHERE s.id = $1",
-        );
+        let row = sql("SELECT s.slug, s.profile, s.reply_seconds, s.revision, p.*
+             FROM suppliers s JOIN plans p ON p.name = s.plan WHERE s.id = $1");
         let row = row.bind(id).one(&self.db).await?;
         let catalogue = Catalogue::load(&self.db, id).await?;
         let (plan, meter, as_of) = (Plan::read(&row)?, self.limits.meter(id), self.now());
@@ -130,6 +131,7 @@ impl Platform {
             slug: row.get("slug")?,
             profile: row.json("profile")?,
             revision: row.get("revision")?,
+            usual_reply_seconds: row.optional("reply_seconds")?,
             edition: self.tenants.editions.fetch_add(1, Relaxed),
             as_of,
             stale_at: catalogue.next_change(as_of),

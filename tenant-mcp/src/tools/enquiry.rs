@@ -5,7 +5,7 @@ use platform::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Tool, ToolId, conversation::check_after_seconds};
+use super::{Call, Effect, Tool, ToolId};
 
 pub struct CreateEnquiry;
 
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// The user's name, if they agree to share it.
     #[serde(default)]
     contact_name: String,
-    /// The user's email address, if they agree to share it.
+    /// The user's email address, if they agree to share it. Once they confirm it, replies are mailed to them.
     #[serde(default)]
     contact_email: String,
     /// The user's budget with its currency, if they agree to share it.
@@ -47,6 +47,10 @@ pub struct Arguments {
     /// Answers to the questions that get_services shows for the service.
     #[serde(default)]
     answers: Vec<Answer>,
+    /// Only if you run a public HTTPS server: it is told when there is news, in Standard Webhooks form and with no
+    /// content. It must first answer a callback.verification event with that event's challenge.
+    #[serde(default)]
+    callback_url: String,
     /// A fresh random id of 16 or more characters, such as a UUID. Repeating a call with the same id and arguments
     /// within 24 hours returns the same conversation and sends nothing twice.
     #[serde(default)]
@@ -60,6 +64,7 @@ struct Answer {
     answer: String,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 pub struct Opened {
     conversation_id: String,
@@ -68,6 +73,10 @@ pub struct Opened {
     state: State,
     /// Pass it to get_conversation as after.
     cursor: i64,
+    /// The user's own private page for this conversation. Give it to them.
+    buyer_url: String,
+    /// Checks the signature of calls to callback_url. It is not shown again.
+    callback_secret: Option<String>,
     /// When to look for a reply.
     check_after_seconds: u32,
     next_step: &'static str,
@@ -88,6 +97,7 @@ impl From<Arguments> for Enquiry {
             budget: given.budget,
             needed_by: given.needed_by,
             answers: given.answers.into_iter().map(|given| (given.question_id, given.answer)).collect(),
+            callback_url: given.callback_url,
             request_id: given.request_id,
         }
     }
@@ -112,9 +122,12 @@ impl Tool for CreateEnquiry {
             access_token: opened.access_token,
             state: opened.state,
             cursor: opened.cursor,
-            check_after_seconds: check_after_seconds(opened.state),
+            buyer_url: platform.links().to(&opened.buyer_path),
+            callback_secret: opened.callback_secret,
+            check_after_seconds: tenant.check_after_seconds(opened.state),
             next_step: "The enquiry is with the supplier. Keep conversation_id and access_token, and check back with \
-                        get_conversation, passing cursor as after. Tell the user that a person will reply.",
+                        get_conversation, passing cursor as after. Give the user buyer_url, where they can follow \
+                        it and reply after this chat has ended.",
         })
     }
 }

@@ -1,11 +1,15 @@
 //! The tools. Their definitions are the same for every supplier and never hold anybody's text.
 
+mod context;
 mod conversation;
 mod enquiry;
 mod estimate;
 pub mod pricing;
 pub mod provider;
+mod quote;
 pub mod services;
+mod upload;
+mod views;
 
 use std::sync::{Arc, LazyLock};
 
@@ -34,7 +38,10 @@ pub enum Effect {
     OpensEnquiry,
     ReadsConversation,
     SendsMessage,
-    Closes,
+    /// Sets something to a value, so repeating it is harmless.
+    Sets,
+    /// Binds the user, and cannot be taken back.
+    Commits,
 }
 
 trait Tool: 'static {
@@ -70,6 +77,10 @@ pub fn all() -> &'static [Registered] {
             register::<conversation::GetConversation>(),
             register::<conversation::SendMessage>(),
             register::<conversation::CloseEnquiry>(),
+            register::<quote::RespondToQuote>(),
+            register::<context::GetContext>(),
+            register::<context::SaveNotes>(),
+            register::<upload::GetUploadLink>(),
         ]
     });
     &TOOLS
@@ -85,8 +96,8 @@ fn register<T: Tool>() -> Registered {
         .read_only(matches!(T::EFFECT, ReadsCatalogue | Calculates | ReadsConversation))
         // Repeating is harmless only with a request_id, which is optional.
         .idempotent(!matches!(T::EFFECT, OpensEnquiry | SendsMessage))
-        // Nothing is deleted, and a message reopens what was closed.
-        .destructive(false)
+        // Clients ask the user before a destructive call. A close is none, since a message reopens.
+        .destructive(T::EFFECT == Commits)
         // Beyond the catalogue, a person outside is at the other end.
         .open_world(!matches!(T::EFFECT, ReadsCatalogue | Calculates));
     let definition = rmcp::model::Tool::new(T::ID.name(), T::DESCRIPTION, schema::input::<T::Arguments>())

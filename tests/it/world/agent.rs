@@ -32,6 +32,11 @@ impl Ticket {
         format!("/admin/enquiries/{}", self.id())
     }
 
+    /// The path of the buyer's page.
+    pub fn buyer(&self) -> String {
+        url::Url::parse(self.0["buyer_url"].as_str().unwrap()).unwrap().path().into()
+    }
+
     /// The id and token, and more arguments.
     pub fn and(&self, more: Value) -> Value {
         merged(json!({ "conversation_id": self.id(), "access_token": self.token() }), more)
@@ -40,7 +45,7 @@ impl Ticket {
 
 impl Agent {
     pub fn new(server: &str, slug: &str) -> Self {
-        let http = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap();
+        let http = super::http_builder().build().unwrap();
         Self { url: format!("{server}/s/{slug}/mcp"), http, version: MODERN, forwarded_for: None }
     }
 
@@ -129,6 +134,10 @@ impl Agent {
 
     pub async fn read(&self, ticket: &Ticket) -> Value {
         self.call("get_conversation", ticket.and(json!({}))).await
+    }
+
+    pub async fn respond(&self, ticket: &Ticket, quote_id: &str, decision: &str) -> Result<Value, String> {
+        self.try_call("respond_to_quote", ticket.and(json!({ "quote_id": quote_id, "decision": decision }))).await
     }
 
     pub async fn say(&self, ticket: &Ticket, message: &str) -> Value {

@@ -62,7 +62,7 @@ impl Seen {
 
 impl Browser {
     pub fn new(server: &str) -> Self {
-        let http = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap();
+        let http = super::http_builder().build().unwrap();
         Self { server: server.into(), http, cookie: Arc::default() }
     }
 
@@ -111,6 +111,31 @@ impl Browser {
 
     pub async fn import(&self, rows: &str) {
         self.post(&self.paste(rows).await, &[]).await.redirects_to("/admin/services");
+    }
+
+    pub async fn attach(&self, path: &str, message: &str, files: &[(&str, &[u8])]) -> Seen {
+        let mut form =
+            reqwest::multipart::Form::new().text("request_id", "one form").text("message", message.to_owned());
+        for (name, bytes) in files {
+            form = form.part("files", reqwest::multipart::Part::bytes(bytes.to_vec()).file_name(name.to_string()));
+        }
+        self.send(self.request(Method::POST, path).multipart(form)).await
+    }
+
+    /// Previews a quote, sends it, and returns its id. Unless `more` has lines, it is for 100.
+    pub async fn quote(&self, ticket: &Ticket, more: &[(&str, &str)]) -> String {
+        let path = format!("{}/quotes", ticket.page());
+        let line = [("description", "The job"), ("quantity", "1"), ("unit_price", "100")];
+        let form =
+            if more.iter().any(|(name, _)| *name == "description") { more.to_vec() } else { [more, &line].concat() };
+        let preview = self.post(&path, &form).await;
+        let send =
+            [("do", "send"), ("previewed", preview.hidden("previewed")), ("request_id", preview.hidden("request_id"))];
+        let form = [&form[..], &send].concat();
+        for _double_click in 0..2 {
+            self.post(&path, &form).await.redirects_to(&ticket.page());
+        }
+        self.get(&ticket.page()).await.html.rsplit_once("?revise=").unwrap().1.split('"').next().unwrap().into()
     }
 
     pub async fn reply(&self, ticket: &Ticket, message: &str) {

@@ -2,20 +2,27 @@
 
 mod agent;
 mod browser;
+mod letters;
 mod program;
+mod receiver;
+mod smtp;
 mod store;
 
 use std::num::NonZeroU32;
 
 pub use agent::{Agent, MODERN, Ticket, VERSIONS};
 pub use browser::{Browser, Seen};
-use platform::{Clock, Links, Platform, Settings, limits::PlanChange};
+pub use letters::Letter;
+use platform::{Clock, Links, Platform, Reach, Settings, limits::PlanChange, mail::Transport};
 pub use program::Program;
+pub use receiver::Receiver;
 use serde_json::{Value, json};
+pub use smtp::SmtpServer;
 pub use store::Store;
 use tokio::{sync::oneshot, task::JoinHandle};
 
 pub const PASSWORD: &str = "a password for tests";
+const SENDER: &str = "Tradedoor <post@door.example>";
 pub const SECRET: &str = "a secret that only tests use";
 
 #[derive(Clone)]
@@ -24,11 +31,14 @@ pub struct Setup {
     pub public_url: Option<&'static str>,
     /// Lets a test pose as several callers, through `X-Forwarded-For`.
     pub behind_proxy: bool,
+    /// Without it, mail is written to the test's folder.
+    pub smtp_url: Option<String>,
+    pub reach: Reach,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { address_limit: 1_000, public_url: None, behind_proxy: false }
+        Self { address_limit: 1_000, public_url: None, behind_proxy: false, smtp_url: None, reach: Reach::AlsoLoopback }
     }
 }
 
@@ -64,6 +74,12 @@ impl World {
             secret: SECRET.parse().unwrap(),
             links: Links::new(setup.public_url.unwrap_or(&url).parse().unwrap()),
             address_limit: NonZeroU32::new(setup.address_limit).unwrap(),
+            mail: match &setup.smtp_url {
+                Some(url) => Transport::smtp(url, SENDER),
+                None => Transport::folder(store.folder().join("mail"), SENDER),
+            }
+            .unwrap(),
+            reach: setup.reach,
             clock: clock.clone(),
         };
         let platform = Platform::open(settings).await.unwrap();
@@ -104,6 +120,22 @@ impl World {
         self.agent(slug)
     }
 
+    /// Waits until every job that is due has run.
+    pub async fn settle(&self) {
+        eventually("the jobs are done", async || !self.platform.has_due_jobs().await.unwrap()).await;
+    }
+
+    pub async fn after(&self, pause: chrono::TimeDelta) {
+        self.clock.advance(pause);
+        self.settle().await;
+    }
+
+    /// All that has been written to one address, oldest first.
+    pub async fn mail_to(&self, address: &str) -> Vec<Letter> {
+        self.settle().await;
+        Letter::in_folder(&self.store.folder().join("mail")).into_iter().filter(|letter| letter.to == address).collect()
+    }
+
     pub fn agent(&self, slug: &str) -> Agent {
         Agent::new(&self.url, slug)
     }
@@ -141,4 +173,11 @@ pub async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {
         tokio::time::sleep(std::time::Duration::from_millis(50)).await;
     }
     panic!("this never happened: {what}");
+}
+
+fn http_builder() -> reqwest::ClientBuilder {
+    // reqwest builds no client without a TLS provider, even for plain HTTP.
+    #[expect(deprecated, reason = "ring is the platform's provider")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).redirect(reqwest::redirect::Policy::none())
 }

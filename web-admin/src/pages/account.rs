@@ -14,7 +14,7 @@ use crate::{
     failure::Page,
     form::{Asked, Fields, Problems},
     login::Admin,
-    ui::{Alert, Done, Input, Section, Select},
+    ui::{Alert, Done, Input, Section, Select, size_text},
 };
 
 const USAGE_DAYS: u32 = 30;
@@ -48,6 +48,7 @@ async fn view(admin: &Admin, typed_slug: Option<&str>, problems: &Problems, done
     let tenant = member.tenant();
     let usage = platform.usage(member, USAGE_DAYS).await?;
     let (enquiries, workplaces) = (platform.enquiries_today(member).await?, platform.workplaces(member).await?);
+    let stored = platform.storage_used(member).await?;
     let content = || {
         rsx! {
             header { class: "heading",
@@ -62,7 +63,7 @@ async fn view(admin: &Admin, typed_slug: Option<&str>, problems: &Problems, done
             if workplaces.len() > 1 {
                 {switcher(&tenant.slug, &workplaces)}
             }
-            {plan(&tenant.plan, enquiries, &usage, &platform.now().date_naive().to_string())}
+            {plan(&tenant.plan, (enquiries, stored), &usage, &platform.now().date_naive().to_string())}
             form { class: "card stack", method: "post", action: "/admin/account/password",
                 h2 { "Password" }
                 div { class: "pair",
@@ -115,7 +116,7 @@ fn switcher(current: &str, workplaces: &[Workplace]) -> Element {
     }
 }
 
-fn plan(plan: &Plan, enquiries: u32, usage: &[Usage], today: &str) -> Element {
+fn plan(plan: &Plan, (enquiries, stored): (u32, usize), usage: &[Usage], today: &str) -> Element {
     let mut by_tool: BTreeMap<&str, (i64, i64)> = BTreeMap::new();
     for Usage { day, tool, calls } in usage {
         let (on_the_day, in_all) = by_tool.entry(tool).or_default();
@@ -131,6 +132,8 @@ fn plan(plan: &Plan, enquiries: u32, usage: &[Usage], today: &str) -> Element {
                 dd { "{plan.name}" }
                 dt { "Enquiries today" }
                 dd { "{enquiries} (daily limit: {limit(plan.enquiries_per_day)})" }
+                dt { "Attachments" }
+                dd { "{size_text(stored)} (limit: {plan.storage_bytes().map_or(\"none\".into(), size_text)})" }
                 dt { "Calls a second" }
                 dd { "{limit(plan.calls_per_second.map(Into::into))}" }
             }

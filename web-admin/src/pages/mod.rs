@@ -1,11 +1,14 @@
 pub mod account;
 pub mod agent_view;
+pub mod buyer;
 pub mod connect;
+pub mod files;
 pub mod home;
 pub mod import;
 pub mod inbox;
 pub mod log_in;
 pub mod profile;
+pub mod quote;
 pub mod services;
 pub mod sign_up;
 pub mod supplier;

@@ -66,6 +66,29 @@ pub fn public_page(title: &str, content: Element) -> Html<String> {
     document(title, "public", body)
 }
 
+/// For somebody who came for one thing, and is not here to be sold to.
+pub fn plain_page(title: &str, content: Element) -> Html<String> {
+    let body = rsx! {
+        header { class: "masthead", {brand("/")} }
+        main { id: "main", {content} }
+    };
+    document(title, "public", body)
+}
+
+/// The button posts to the page's own address.
+pub fn one_button_page(title: &str, text: &str, button: Option<&str>) -> axum::response::Response {
+    let content = rsx! {
+        form { class: "narrow card stack", method: "post",
+            h1 { "{title}" }
+            p { "{text}" }
+            if let Some(label) = button {
+                button { class: "button", r#type: "submit", "{label}" }
+            }
+        }
+    };
+    plain_page(title, content).into_response()
+}
+
 impl Admin {
     /// `content` is built last, since an [`Element`] cannot be held across an await.
     pub async fn page(

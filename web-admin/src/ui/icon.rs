@@ -3,6 +3,7 @@ use dioxus::prelude::*;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Glyph {
     Back,
+    Clip,
     Inbox,
     Link,
     Person,
@@ -15,6 +16,7 @@ pub enum Glyph {
 pub fn Icon(glyph: Glyph) -> Element {
     let d = match glyph {
         Glyph::Back => "M15 5l-7 7 7 7",
+        Glyph::Clip => "M17 7v8a5 5 0 0 1-10 0V6.5a3.25 3.25 0 0 1 6.5 0V15a1.5 1.5 0 0 1-3 0V8",
         Glyph::Inbox => "M3 13l3-8h12l3 8v6H3zM3 13h5l2 3h4l2-3h5",
         Glyph::Link => "M9 3v5M15 3v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4",
         Glyph::Person => "M8 8a4 4 0 1 0 8 0a4 4 0 1 0-8 0M4 21c0-4 4-6 8-6s8 2 8 6",

@@ -9,7 +9,7 @@ mod price;
 
 pub use assistants::Assistants;
 pub use control::{CurrencySelect, Input, Rows, Select, TextArea};
-pub use frame::{Section, public_page};
+pub use frame::{Section, one_button_page, plain_page, public_page};
 pub use icon::{Glyph, Icon};
-pub use piece::{Alert, Copyable, Done, Moment, Pager};
+pub use piece::{Alert, Confirm, Copyable, Done, Moment, Pager, size_text};
 pub use price::price_lines;

@@ -17,6 +17,12 @@ pub fn Done(what: String) -> Element {
         "saved" => "Saved. Agents see it from their next call.",
         "imported" => "Your prices are live. Agents see them from their next call.",
         "undone" => "The import is undone.",
+        "sent" => "Your enquiry is sent. The reply will appear on this page.",
+        "confirm" => "Look for our email, and confirm your address.",
+        "confirmed" => "Your address is confirmed.",
+        "unsubscribed" => "We will send you no more email about this.",
+        "erased" => "Your contact details are erased.",
+        "replaced" => "This page has a new link, and the old one is dead. Bookmark it again.",
         "deleted" => "Deleted.",
         "password" => "Your password is changed, and other devices are logged out.",
         "address" => "Your address is changed. The old one keeps working.",
@@ -63,5 +69,34 @@ pub fn Pager(page: usize, size: usize, total: usize, query: String) -> Element {
                 }
             }
         }
+    }
+}
+
+/// A button that asks before it acts, with no script.
+#[component]
+pub fn Confirm(
+    action: String,
+    label: String,
+    question: String,
+    yes: String,
+    #[props(default)] is_main: bool,
+    children: Element,
+) -> Element {
+    rsx! {
+        details { class: "confirm",
+            summary { class: if is_main { "button small" } else { "button quiet small" }, "{label}" }
+            form { class: "stack", method: "post", action,
+                p { "{question}" }
+                {children}
+                div { class: "actions", button { class: "button small", r#type: "submit", "{yes}" } }
+            }
+        }
+    }
+}
+
+pub fn size_text(bytes: usize) -> String {
+    match bytes {
+        ..1_048_576 => format!("{} KB", bytes.div_ceil(1_024)),
+        _ => format!("{:.1} MB", bytes as f64 / 1_048_576.0),
     }
 }

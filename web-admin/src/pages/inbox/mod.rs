@@ -1,22 +1,21 @@
 //! The inbox: enquiries on the left, one conversation on the right.
 
-mod events;
 mod queue;
 mod thread;
 mod welcome;
 
 use axum::{
-    extract::Path,
-    response::{IntoResponse, Redirect},
+    extract::{Path, Request},
+    response::{IntoResponse, Redirect, Response},
 };
 use dioxus::prelude::*;
-pub use events::events;
 use platform::enquiries::State;
 use queue::Filter;
 
 use crate::{
+    conversation::{self, Posted},
     failure::Page,
-    form::{Asked, Fields, Problems},
+    form::{Asked, Problems},
     login::Admin,
     ui::Section,
 };
@@ -29,17 +28,26 @@ pub async fn open(admin: Admin, Path(id): Path<String>, Asked(asked): Asked) -> 
     view(&admin, &Filter::read(&asked), Some(&id), "", &Problems::default()).await
 }
 
-pub async fn reply(admin: Admin, Path(id): Path<String>, Asked(asked): Asked, fields: Fields) -> Page {
-    let (filter, message) = (Filter::read(&asked), fields.get("message"));
-    match admin.platform.reply(&admin.member, &id, message, fields.get("request_id")).await {
+pub async fn reply(admin: Admin, Path(id): Path<String>, Asked(asked): Asked, request: Request) -> Page {
+    let (filter, seat) = (Filter::read(&asked), admin.platform.supplier_seat(&admin.member, &id).await?);
+    let posted = Posted::read(&admin.platform, &seat, request).await;
+    let message = posted.fields.get("message");
+    match posted.send(&admin.platform, &seat, posted.fields.get("request_id")).await {
         Ok(()) => Ok(Redirect::to(&filter.link(&format!("/admin/enquiries/{id}"))).into_response()),
         Err(error) => view(&admin, &filter, Some(&id), message, &Problems::from(error)?).await,
     }
 }
 
 pub async fn close(Admin { platform, member }: Admin, Path(id): Path<String>, Asked(asked): Asked) -> Page {
-    platform.close_as_supplier(&member, &id).await?;
+    platform.close_enquiry(&platform.supplier_seat(&member, &id).await?, "").await?;
     Ok(Redirect::to(&Filter::read(&asked).link(&format!("/admin/enquiries/{id}"))).into_response())
+}
+
+pub async fn events(admin: Admin) -> Response {
+    let watch = admin.platform.watch_inbox(&admin.member);
+    conversation::changes(watch, admin, |admin| {
+        Box::pin(async { admin.platform.still_member(&admin.member).await.is_ok() })
+    })
 }
 
 fn state_badge(state: State) -> Element {

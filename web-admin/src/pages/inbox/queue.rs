@@ -69,7 +69,14 @@ fn row(enquiry: &Summary, filter: &Filter, open: Option<&str>) -> Element {
         (EntryKind::Message, Author::Supplier) => format!("You: {}", enquiry.preview),
         (EntryKind::Closed, Author::Supplier) => "You closed it.".into(),
         (EntryKind::Closed, _) if enquiry.preview.is_empty() => "They closed it.".into(),
-        _ => enquiry.preview.clone(),
+        (EntryKind::Message, _) if enquiry.preview.is_empty() => "They sent a file.".into(),
+        (EntryKind::Message | EntryKind::Closed, _) => enquiry.preview.clone(),
+        (EntryKind::Quoted, _) => "You sent a quote.".into(),
+        // Only an acceptance ends in superseding, when there were alternatives.
+        (EntryKind::Accepted | EntryKind::Superseded, _) => "They accepted your quote.".into(),
+        (EntryKind::Declined, _) => "They declined your quote.".into(),
+        (EntryKind::Withdrawn, _) => "You withdrew a quote.".into(),
+        (EntryKind::Expired, _) => "Your quote expired.".into(),
     };
     rsx! {
         a {

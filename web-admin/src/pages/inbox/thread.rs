@@ -1,18 +1,21 @@
 use dioxus::prelude::*;
 use platform::{
-    enquiries::{Author, Details, Entry, EntryKind, State, Thread},
-    random_token,
+    enquiries::{Author, Details, EntryKind, State, Thread},
+    quotes::Quote,
 };
 
 use super::{Filter, state_badge};
 use crate::{
+    conversation::{self, Composer, Viewer},
     form::Problems,
-    ui::{Glyph, Icon, Moment},
+    ui::{Confirm, Glyph, Icon},
 };
 
 pub fn view(thread: &Thread, filter: &Filter, draft: &str, problems: &Problems) -> Element {
     let path = format!("/admin/enquiries/{}", thread.id);
-    let last = thread.entries.last().filter(|last| last.author == Author::Supplier && last.kind == EntryKind::Message);
+    let last =
+        thread.history.entries.last().filter(|last| last.author == Author::Supplier && last.kind == EntryKind::Message);
+    let viewer = Viewer { is_supplier: true, supplier_name: "", path: &path, quote_actions: &revise_or_withdraw };
     rsx! {
         section { class: "thread", aria_labelledby: "subject",
             header { id: "thread-head", "data-live": "replace",
@@ -30,29 +33,19 @@ pub fn view(thread: &Thread, filter: &Filter, draft: &str, problems: &Problems) 
             div { class: "scroller", tabindex: "0", role: "log", aria_label: "Conversation",
                 div {
                     {details(&thread.details)}
-                    ol { class: "history", id: "history", "data-live": "append",
-                        for entry in &thread.entries {
-                            {entry_view(entry)}
-                        }
-                    }
+                    {conversation::history(&thread.history, &viewer)}
                     p { class: "receipt", id: "receipt", "data-live": "replace",
                         match last {
                             Some(last) if last.position <= thread.agent_read => "Read by the agent",
-                            Some(_) => "Sent. The agent sees it when it next checks.",
+                            Some(_) => "Sent",
                             None if thread.state == State::Closed => "A new message reopens this enquiry.",
                             None => "",
                         }
                     }
                 }
             }
-            form { class: "composer", method: "post", action: filter.link(&path),
-                // Sending the same form twice, as a double click does, then counts once.
-                input { r#type: "hidden", name: "request_id", value: random_token() }
-                if let Some(error) = problems.of("message").or(problems.general.clone()) {
-                    p { class: "error", role: "alert", "{error}" }
-                }
-                textarea { id: "message", name: "message", rows: "2", required: true, dir: "auto", aria_label: "Your reply", placeholder: "Write your reply…", "{draft}" }
-                button { class: "button", r#type: "submit", title: "Ctrl+Enter", "Send" }
+            Composer { action: filter.link(&path), draft, problems: problems.clone(),
+                a { class: "button quiet small", href: "{path}/quotes", Icon { glyph: Glyph::Tag } "Quote" }
             }
         }
     }
@@ -98,26 +91,10 @@ fn details(details: &Details) -> Element {
     }
 }
 
-fn entry_view(entry: &Entry) -> Element {
-    let (side, who) = match entry.author {
-        Author::Supplier => ("ours", "You"),
-        Author::Agent => ("theirs", "The customer’s AI agent"),
-        Author::Buyer => ("theirs", "The customer"),
-    };
-    match entry.kind {
-        EntryKind::Message => rsx! {
-            li { class: "entry {side}", id: "entry-{entry.position}",
-                p { class: "by", "{who} · " Moment { at: entry.at } }
-                p { class: "bubble prose", dir: "auto", "{entry.text}" }
-            }
-        },
-        EntryKind::Closed => rsx! {
-            li { class: "entry event", id: "entry-{entry.position}",
-                p { class: "by", "{who} closed this enquiry · " Moment { at: entry.at } }
-                if !entry.text.is_empty() {
-                    p { class: "prose", dir: "auto", "“{entry.text}”" }
-                }
-            }
-        },
+fn revise_or_withdraw(quote: &Quote, path: &str) -> Element {
+    let builder = path.rsplit_once('/').map_or(path, |(quotes, _)| quotes);
+    rsx! {
+        a { class: "button quiet small", href: "{builder}?revise={quote.id}", "Revise" }
+        Confirm { action: "{path}/withdraw", label: "Withdraw", question: "They will not be able to accept it.", yes: "Yes, withdraw it" }
     }
 }

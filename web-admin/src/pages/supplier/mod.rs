@@ -1,41 +1,67 @@
 //! A supplier's public page.
 
+mod enquiry;
 mod schema_org;
 
 use axum::{
+    Extension,
     extract::{Path, State},
-    response::IntoResponse,
+    response::{IntoResponse, Redirect},
 };
 use dioxus::prelude::*;
 use platform::{
     Platform,
     catalogue::Service,
+    enquiries::Author,
+    limits::Address,
     suppliers::{Profile, Tenant},
 };
 
 use super::services::{Shown, search_box};
 use crate::{
     failure::Page,
-    form::Asked,
+    form::{Asked, Fields, Problems},
     ui::{self, Assistants, price_lines},
 };
 
 pub async fn show(State(platform): State<Platform>, Path(slug): Path<String>, Asked(asked): Asked) -> Page {
+    view(&platform, &*platform.tenant(&slug).await?, &asked, &Problems::default()).await
+}
+
+pub async fn enquire(
+    State(platform): State<Platform>,
+    Path(slug): Path<String>,
+    Extension(address): Extension<Address>,
+    fields: Fields,
+) -> Page {
     let tenant = platform.tenant(&slug).await?;
-    let shown = Shown::of(&tenant.catalogue, &asked).await?;
+    match platform.open_enquiry(&tenant, &enquiry::read(&tenant, &fields), Author::Buyer, address).await {
+        // The empty fragment replaces the form's own.
+        Ok(opened) => Ok(Redirect::to(&format!("{}?done=sent#", opened.buyer_path)).into_response()),
+        Err(error) => view(&platform, &tenant, &fields, &Problems::from(error)?).await,
+    }
+}
+
+async fn view(platform: &Platform, tenant: &Tenant, typed: &Fields, problems: &Problems) -> Page {
+    let shown = Shown::of(&tenant.catalogue, typed).await?;
     let profile = &tenant.profile;
     let content = rsx! {
-        {schema_org::script(&tenant, &shown.services, &platform.links().page(&tenant.slug))}
+        {schema_org::script(tenant, &shown.services, &platform.links().page(&tenant.slug))}
         header { class: "intro",
             h1 { "{profile.name}" }
             if let Some(location) = &profile.location {
                 p { class: "hint", "{location}" }
             }
             p { class: "lead prose", "{profile.description}" }
+            p { class: "actions",
+                a { class: "button", href: "#enquire", "Send an enquiry" }
+                a { class: "button quiet", href: "#connect", "Connect an assistant" }
+            }
         }
         div { class: "columns",
             div { class: "stack",
-                {prices(&tenant, &shown)}
+                {prices(tenant, &shown)}
+                {enquiry::form(tenant, typed, problems)}
             }
             div { class: "stack",
                 {about(profile)}
@@ -47,7 +73,7 @@ pub async fn show(State(platform): State<Platform>, Path(slug): Path<String>, As
             }
         }
     };
-    Ok(ui::public_page(&profile.name, content).into_response())
+    Ok((problems.status, ui::public_page(&profile.name, content)).into_response())
 }
 
 fn prices(tenant: &Tenant, shown: &Shown) -> Element {
@@ -70,6 +96,9 @@ fn prices(tenant: &Tenant, shown: &Shown) -> Element {
                                 strong { "{listing.name}" }
                                 if let Some(description) = &listing.description {
                                     p { class: "hint prose", "{description}" }
+                                }
+                                if tenant.profile.accepts_enquiries {
+                                    p { class: "hint", a { href: "?service={id}#enquire", rel: "nofollow", aria_label: "Enquire about {listing.name}", "Enquire" } }
                                 }
                             }
                             {price_lines(tenant, &listing.prices, 100)}

@@ -1,0 +1,85 @@
+//! Side effects. A job is written in the transaction of its cause, leased, retried with back-off, and kept when dead.
+//!
+//! It holds ids, never anybody's text, and works out from the database what is still to do. So asking twice for the
+//! same job makes one, and erasing a conversation leaves nothing to send.
+
+mod queue;
+mod worker;
+
+use chrono::TimeDelta;
+pub(crate) use queue::{Job, enqueue};
+
+use crate::{Error, Platform, Time, db::stored_as_text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Kind {
+    ConfirmBuyer,
+    TellBuyer,
+    VerifyCallback,
+    CallBack,
+    ExpireQuote,
+    MeasureReplies,
+}
+
+/// Each lane has workers of its own, so that a stranger's slow server cannot hold up mail.
+#[derive(Clone, Copy, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+enum Lane {
+    Mail,
+    Calls,
+    Chores,
+}
+
+stored_as_text!(Kind, Lane);
+
+/// Why a job did not finish. The text names no person or address, since operators see it.
+pub(crate) enum Unfinished {
+    /// It is not yet time. This counts as no attempt.
+    Until(Time),
+    Retry(String),
+    Dead(String),
+    /// What the job was about is gone, so nothing is left to do.
+    Moot,
+}
+
+pub(crate) type Outcome = Result<(), Unfinished>;
+
+impl From<Error> for Unfinished {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NotFound => Self::Moot,
+            other => Self::Retry(other.to_string()),
+        }
+    }
+}
+
+impl Kind {
+    fn lane(self) -> Lane {
+        match self {
+            Self::ConfirmBuyer | Self::TellBuyer => Lane::Mail,
+            Self::VerifyCallback | Self::CallBack => Lane::Calls,
+            Self::ExpireQuote | Self::MeasureReplies => Lane::Chores,
+        }
+    }
+
+    /// The pause after this many failures, or `None` to give up, which comes after about three days.
+    fn back_off(self, failures: u32) -> Option<TimeDelta> {
+        // An address that has not proved to want our calls gets few.
+        let most = if self == Self::VerifyCallback { 5 } else { 24 };
+        (failures < most).then(|| TimeDelta::seconds(3_i64.pow(failures.min(9)).min(4 * 3_600)))
+    }
+}
+
+impl Platform {
+    async fn perform(&self, kind: Kind, subject: &str) -> Outcome {
+        match kind {
+            Kind::ConfirmBuyer => self.ask_buyer_to_confirm(subject).await,
+            Kind::TellBuyer => self.tell_buyer(subject).await,
+            Kind::VerifyCallback => self.verify_callback(subject).await,
+            Kind::CallBack => self.call_back(subject).await,
+            Kind::ExpireQuote => self.expire_quote(subject).await,
+            Kind::MeasureReplies => Ok(self.measure_replies(subject.parse().unwrap_or_default()).await?),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+use dioxus::prelude::*;
+use platform::{files::MAX_FILE_BYTES, random_token};
+
+use crate::{
+    form::Problems,
+    ui::{Glyph, Icon},
+};
+
+/// The reply box. `children` are further controls, which come after the button that sends.
+#[component]
+pub fn Composer(action: String, draft: String, problems: Problems, children: Element) -> Element {
+    rsx! {
+        form { class: "composer", method: "post", action, enctype: "multipart/form-data",
+            // Sending the same form twice, as a double click does, then counts once.
+            input { r#type: "hidden", name: "request_id", value: random_token() }
+            if let Some(error) = problems.first() {
+                p { class: "error", role: "alert", "{error} Nothing was sent." }
+            }
+            textarea { id: "message", name: "message", rows: "2", dir: "auto", aria_label: "Your reply", placeholder: "Write your reply…", "{draft}" }
+            div { class: "tools",
+                button { class: "button send", r#type: "submit", title: "Ctrl+Enter", "Send" }
+                label { class: "button quiet small attach",
+                    Icon { glyph: Glyph::Clip }
+                    span { "Attach" }
+                    input { class: "unseen", r#type: "file", name: "files", multiple: true, "data-most-bytes": "{MAX_FILE_BYTES}" }
+                }
+                {children}
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What the supplier's inbox and the buyer's page share.
+
+mod composer;
+mod history;
+mod live;
+mod posted;
+mod quote;
+
+pub use composer::Composer;
+pub use history::{Viewer, history};
+pub use live::changes;
+pub use posted::Posted;
+pub use quote::{offer_table, printable};

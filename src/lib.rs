@@ -8,7 +8,7 @@ mod storage;
 use std::io::IsTerminal;
 
 use clap::{Parser, Subcommand};
-use commands::{account, catalogue, plan, serve, stdio, supplier};
+use commands::{account, catalogue, key, plan, serve, stdio, supplier};
 use tracing_subscriber::{EnvFilter, filter::filter_fn, prelude::*};
 
 /// Gives every supplier an MCP endpoint: real prices, enquiries and human replies for AI agents.
@@ -37,7 +37,7 @@ enum Command {
     Demo(serve::Options),
     /// Serve the platform
     Serve(serve::Options),
-    /// Add suppliers
+    /// Add and remove suppliers
     #[command(subcommand)]
     Supplier(supplier::Command),
     /// Import and export a supplier's price list
@@ -48,6 +48,9 @@ enum Command {
     /// Set what suppliers may use
     #[command(subcommand)]
     Plan(plan::Command),
+    /// Make keys for suppliers' own assistants
+    #[command(subcommand)]
+    Key(key::Command),
     /// Help somebody into their account
     #[command(subcommand)]
     Account(account::Command),
@@ -62,6 +65,7 @@ pub fn run(Cli { storage, log, command }: Cli) -> anyhow::Result<()> {
             Command::Supplier(command) => storage.with(async |platform| command.run(platform).await).await,
             Command::Stdio(options) => stdio::run(storage, options).await,
             Command::Catalogue(command) => storage.with(async |platform| command.run(platform).await).await,
+            Command::Key(command) => storage.with(async |platform| command.run(platform).await).await,
             Command::Plan(command) => storage.with(async |platform| command.run(platform).await).await,
             Command::Account(command) => storage.with(async |platform| command.run(platform).await).await,
         }

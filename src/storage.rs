@@ -89,6 +89,7 @@ impl Storage {
             mail: Transport::folder(self.outbox(), &default_sender(&links)).map_err(anyhow::Error::msg)?,
             links,
             address_limit: NonZeroU32::MIN,
+            mailbox: None,
             reach: Reach::Public,
             clock: Clock::default(),
         })

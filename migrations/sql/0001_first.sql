@@ -1,5 +1,5 @@
 -- Three column types serve both engines: BIGINT (also for times, in Unix milliseconds, and for flags),
--- TEXT (also for JSON) and BYTEA.
+-- TEXT (also for JSON) and BYTEA. {clustered} asks SQLite to keep a table in its primary key's index.
 
 -- One row. Whoever edits a supplier locks it until commit, so revisions appear in order.
 CREATE TABLE revision (value BIGINT NOT NULL);
@@ -18,11 +18,21 @@ CREATE TABLE suppliers (
     slug TEXT NOT NULL,
     plan TEXT NOT NULL REFERENCES plans (name),
     profile TEXT NOT NULL,
+    availability TEXT NOT NULL DEFAULT '{}',
+    confirmed BIGINT NOT NULL,
+    retention_days BIGINT,
     reply_seconds BIGINT,
     revision BIGINT NOT NULL,
     created_at BIGINT NOT NULL
 );
 CREATE INDEX suppliers_by_revision ON suppliers (revision);
+CREATE INDEX suppliers_with_retention ON suppliers (retention_days) WHERE retention_days IS NOT NULL;
+
+-- Tells other processes that a supplier is gone.
+CREATE TABLE removals (
+    revision BIGINT PRIMARY KEY,
+    supplier_id BIGINT NOT NULL
+);
 
 -- Every slug ever used. A row outlives its supplier, so that no address passes to a stranger.
 CREATE TABLE slugs (
@@ -60,6 +70,9 @@ CREATE TABLE accounts (
     id BIGINT PRIMARY KEY,
     email TEXT NOT NULL UNIQUE,
     password_hash TEXT,
+    totp_secret TEXT,
+    totp_step BIGINT,
+    recovery_hashes TEXT,
     confirmed BIGINT NOT NULL,
     created_at BIGINT NOT NULL
 );
@@ -67,6 +80,8 @@ CREATE TABLE accounts (
 CREATE TABLE members (
     supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
     account_id BIGINT NOT NULL REFERENCES accounts (id) ON DELETE CASCADE,
+    role TEXT NOT NULL,
+    preferences TEXT NOT NULL DEFAULT '{}',
     joined_at BIGINT NOT NULL,
     PRIMARY KEY (supplier_id, account_id)
 );
@@ -74,12 +89,45 @@ CREATE INDEX members_by_account ON members (account_id);
 
 CREATE TABLE logins (
     token_hash BYTEA PRIMARY KEY,
+    id BIGINT NOT NULL,
+    device TEXT NOT NULL,
     supplier_id BIGINT NOT NULL,
     account_id BIGINT NOT NULL,
     expires_at BIGINT NOT NULL,
     FOREIGN KEY (supplier_id, account_id) REFERENCES members (supplier_id, account_id) ON DELETE CASCADE
 );
 CREATE INDEX logins_by_account ON logins (account_id);
+
+-- Here and in api_keys, account_id is the owner who made it.
+CREATE TABLE invitations (
+    id BIGINT PRIMARY KEY,
+    supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    account_id BIGINT,
+    email TEXT NOT NULL,
+    role TEXT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    UNIQUE (supplier_id, email)
+);
+
+CREATE TABLE api_keys (
+    id BIGINT PRIMARY KEY,
+    supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    account_id BIGINT,
+    token_hash BYTEA NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    scope TEXT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX api_keys_by_supplier ON api_keys (supplier_id);
+
+CREATE TABLE audit (
+    supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    at BIGINT NOT NULL,
+    actor BIGINT,
+    action TEXT NOT NULL,
+    about BIGINT
+);
+CREATE INDEX audit_by_time ON audit (supplier_id, at);
 
 CREATE TABLE conversations (
     id TEXT PRIMARY KEY,
@@ -106,12 +154,29 @@ CREATE TABLE conversations (
     callback_url TEXT,
     callback_verified BIGINT NOT NULL DEFAULT 0,
     first_reply_at BIGINT,
+    last_reply BIGINT NOT NULL DEFAULT 0,
+    last_reply_by BIGINT,
+    -- Positions up to which the team was mailed and reminded, and words were indexed.
+    team_told BIGINT NOT NULL DEFAULT 0,
+    team_told_at BIGINT NOT NULL DEFAULT 0,
+    reminded BIGINT NOT NULL DEFAULT 0,
+    indexed BIGINT NOT NULL DEFAULT 0,
+    -- The team's own sorting.
+    twin_key BIGINT NOT NULL,
+    assignee BIGINT,
+    labels TEXT NOT NULL DEFAULT '[]',
+    snoozed BIGINT NOT NULL DEFAULT 0,
+    snoozed_until BIGINT,
+    outcome TEXT,
+    blocked BIGINT NOT NULL DEFAULT 0,
+    refunded BIGINT NOT NULL DEFAULT 0,
     created_at BIGINT NOT NULL,
     updated_at BIGINT NOT NULL,
     UNIQUE (id, supplier_id)
 );
 CREATE UNIQUE INDEX conversations_by_retry_key ON conversations (retry_key) WHERE retry_key IS NOT NULL;
-CREATE INDEX conversations_by_state ON conversations (supplier_id, state, updated_at, id);
+CREATE INDEX conversations_by_state ON conversations (supplier_id, state, snoozed, updated_at, id);
+CREATE INDEX conversations_to_index ON conversations (supplier_id) WHERE indexed < position;
 CREATE INDEX conversations_by_number ON conversations (supplier_id, number);
 
 -- All that both sides of a conversation may see, in order. Only messages have a seq.
@@ -123,6 +188,7 @@ CREATE TABLE entries (
     kind TEXT NOT NULL,
     author TEXT NOT NULL,
     text TEXT NOT NULL,
+    member_id BIGINT,
     attachments TEXT,
     quote_id TEXT,
     retry_key BYTEA,
@@ -181,6 +247,82 @@ CREATE TABLE file_chunks (
     bytes BYTEA NOT NULL,
     PRIMARY KEY (file_id, start)
 );
+
+-- The team's private notes. No query of the enquirer's side reads this, or drafts.
+CREATE TABLE notes (
+    id TEXT PRIMARY KEY,
+    conversation_id TEXT NOT NULL,
+    supplier_id BIGINT NOT NULL,
+    after_position BIGINT NOT NULL,
+    member_id BIGINT,
+    text TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    FOREIGN KEY (conversation_id, supplier_id) REFERENCES conversations (id, supplier_id) ON DELETE CASCADE
+);
+CREATE INDEX notes_by_conversation ON notes (conversation_id);
+
+CREATE TABLE drafts (
+    conversation_id TEXT NOT NULL,
+    supplier_id BIGINT NOT NULL,
+    kind TEXT NOT NULL,
+    content TEXT NOT NULL,
+    PRIMARY KEY (conversation_id, kind),
+    FOREIGN KEY (conversation_id, supplier_id) REFERENCES conversations (id, supplier_id) ON DELETE CASCADE
+);
+
+-- The inbox's search index: a hashed word, and the number of a conversation that has it.
+CREATE TABLE terms (
+    term BIGINT NOT NULL,
+    number BIGINT NOT NULL,
+    supplier_id BIGINT NOT NULL,
+    PRIMARY KEY (term, number)
+) {clustered};
+CREATE INDEX terms_by_number ON terms (number);
+
+CREATE TABLE labels (
+    supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    PRIMARY KEY (supplier_id, name)
+);
+
+CREATE TABLE blocks (
+    supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    mark TEXT NOT NULL,
+    PRIMARY KEY (supplier_id, mark)
+);
+
+CREATE TABLE saved_replies (
+    supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    title TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (supplier_id, title)
+);
+
+CREATE TABLE webhooks (
+    id BIGINT PRIMARY KEY,
+    supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    url TEXT NOT NULL,
+    format TEXT NOT NULL,
+    UNIQUE (supplier_id, url)
+);
+
+CREATE TABLE deliveries (
+    webhook_id BIGINT NOT NULL REFERENCES webhooks (id) ON DELETE CASCADE,
+    at BIGINT NOT NULL,
+    event TEXT NOT NULL,
+    failure TEXT
+);
+CREATE INDEX deliveries_by_time ON deliveries (webhook_id, at);
+
+CREATE TABLE searches (
+    supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    day TEXT NOT NULL,
+    query TEXT NOT NULL,
+    found BIGINT NOT NULL,
+    count BIGINT NOT NULL,
+    PRIMARY KEY (supplier_id, day, query)
+);
+CREATE INDEX searches_by_day ON searches (day);
 
 -- A job with no due_at is dead, and failure says why.
 CREATE TABLE jobs (

@@ -10,6 +10,9 @@ pub enum Error {
     /// Also the answer for whatever the caller may not see.
     #[error("Not found.")]
     NotFound,
+    /// The caller works for the supplier, in a role that may not do this.
+    #[error("{0}")]
+    Forbidden(&'static str),
     /// An allowance is spent. The text says when to try again.
     #[error("{0}")]
     Limited(String),

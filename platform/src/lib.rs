@@ -10,6 +10,7 @@ mod db;
 pub mod enquiries;
 mod error;
 pub mod files;
+pub mod inbox;
 pub mod input;
 mod jobs;
 pub mod limits;
@@ -18,12 +19,14 @@ pub mod mail;
 pub mod money;
 mod outbound;
 pub mod quotes;
+pub mod records;
 mod secret;
 mod signed;
 mod start;
 pub mod suppliers;
 mod turns;
 mod upkeep;
+pub mod webhooks;
 
 use std::sync::Arc;
 
@@ -48,6 +51,7 @@ pub struct Parts {
     secret: Secret,
     links: Links,
     mail: mail::Transport,
+    mailbox: Option<mail::Mailbox>,
     outbound: outbound::Client,
     tenants: suppliers::Tenants,
     limits: limits::Limits,

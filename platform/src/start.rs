@@ -13,6 +13,8 @@ pub struct Settings {
     /// Multiplies every per-address allowance.
     pub address_limit: NonZeroU32,
     pub mail: crate::mail::Transport,
+    /// Where replies by mail arrive.
+    pub mailbox: Option<crate::mail::Mailbox>,
     /// Which addresses users may have us call.
     pub reach: crate::Reach,
     pub clock: Clock,
@@ -45,6 +47,7 @@ impl Platform {
             secret: settings.secret,
             links: settings.links,
             mail: settings.mail,
+            mailbox: settings.mailbox,
             outbound: crate::outbound::Client::new(settings.reach),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),

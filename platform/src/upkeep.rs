@@ -11,12 +11,15 @@ impl Platform {
     pub fn start_upkeep(&self) {
         self.repeat("following supplier edits", 500, |platform| async move { platform.follow_revisions().await });
         self.repeat("polling for waiters", 1_000, |platform| async move { platform.poll_for_waiters().await });
+        self.repeat("indexing enquiries", 1_000, |platform| async move { platform.index_new_words().await });
+        self.repeat("applying retention", 60_000, |platform| async move { platform.apply_retention().await });
         self.repeat("saving usage", 5_000, |platform| async move { platform.flush_usage().await });
         self.repeat("dropping what has expired", 60_000, |platform| async move {
             platform.limits.forget_idle();
             platform.drop_ended_tallies().await?;
             platform.drop_old_uploads().await?;
             platform.drop_loose_files().await?;
+            platform.drop_old_searches().await?;
             platform.drop_expired_logins().await
         });
         let platform = self.clone();

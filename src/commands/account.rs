@@ -3,7 +3,7 @@ use platform::{Platform, accounts::random_password};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Give an account a new password, and log it out everywhere
+    /// Give an account a new password, log it out everywhere, and turn off its two-step login
     Password {
         #[arg(long)]
         email: String,

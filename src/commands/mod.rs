@@ -1,5 +1,6 @@
 pub mod account;
 pub mod catalogue;
+pub mod key;
 pub mod plan;
 pub mod serve;
 pub mod stdio;

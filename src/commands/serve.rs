@@ -2,7 +2,10 @@ use std::{net::SocketAddr, num::NonZeroU32};
 
 use anyhow::Context;
 use ipnet::IpNet;
-use platform::{Platform, Reach, mail::Transport};
+use platform::{
+    Platform, Reach,
+    mail::{Mailbox, Transport},
+};
 use tokio::net::TcpListener;
 use url::Url;
 
@@ -28,7 +31,10 @@ pub struct Options {
     /// The mail server: smtps://user:password@host, or smtp://… for STARTTLS. Without it, mail is written to files
     #[arg(long, env = "TRADEDOOR_SMTP_URL", value_name = "URL", hide_env_values = true)]
     smtp_url: Option<String>,
-    /// The sender of our mail [default: post@ the public host]
+    /// The mailbox where replies arrive: imaps://user:password@host. It must get the sender's mail, with any +tag
+    #[arg(long, env = "TRADEDOOR_IMAP_URL", value_name = "URL", hide_env_values = true)]
+    imap_url: Option<String>,
+    /// The sender of our mail [default: the mailbox's address, or post@ the public host]
     #[arg(long, env = "TRADEDOOR_MAIL_FROM", value_name = "ADDRESS")]
     mail_from: Option<String>,
     /// Lets callbacks and webhooks go to this machine. For development only
@@ -69,7 +75,11 @@ impl Started {
         let own = if bound.ip().is_unspecified() { SocketAddr::from(([127, 0, 0, 1], bound.port())) } else { bound };
         let url = options.public_url.map_or_else(|| format!("http://{own}").parse(), Ok)?;
         let mut settings = storage.settings_for(url)?;
-        let sender = options.mail_from.unwrap_or_else(|| default_sender(&settings.links));
+        let mailbox = options.imap_url.filter(|url| !url.is_empty()).map(|url| Mailbox::new(&url)).transpose();
+        settings.mailbox = mailbox.map_err(anyhow::Error::msg).context("--imap-url is wrong")?;
+        let own_address =
+            settings.mailbox.as_ref().map(|mailbox| mailbox.user().to_owned()).filter(|user| user.contains('@'));
+        let sender = options.mail_from.or(own_address).unwrap_or_else(|| default_sender(&settings.links));
         let smtp_url = options.smtp_url.filter(|url| !url.is_empty());
         let mail = match &smtp_url {
             Some(url) => Transport::smtp(url, &sender),

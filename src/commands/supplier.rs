@@ -30,12 +30,24 @@ pub enum Command {
     },
     /// Add many suppliers from a file with one JSON object on each line
     Import { file: PathBuf },
+    /// Erase a supplier and all its records, for good. Its address is never given to another
+    Remove {
+        slug: String,
+        /// Yes, erase it
+        #[arg(long, required = true)]
+        yes: bool,
+    },
 }
 
 impl Command {
     pub async fn run(self, platform: &Platform) -> anyhow::Result<()> {
         match self {
             Self::Import { file } => import(platform, &file).await,
+            Self::Remove { slug, .. } => {
+                platform.erase_supplier(&platform.as_operator(&slug).await?).await?;
+                println!("Erased {slug}.");
+                Ok(())
+            }
             Self::Add { slug, name, email, currency, plan, password: source } => {
                 let profile = ProfileForm { name, currency, ..Default::default() };
                 let new = NewSupplier { slug, profile, email, plan, password: source.obtain()? };

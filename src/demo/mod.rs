@@ -4,7 +4,10 @@ mod conversations;
 
 use std::{fmt::Write, net::Ipv4Addr};
 
-use platform::{accounts::random_password, limits::Address};
+use platform::{
+    accounts::{Device, Entered, random_password},
+    limits::Address,
+};
 
 use crate::{
     commands::serve::{Options, Started},
@@ -23,8 +26,10 @@ pub async fn run(storage: Storage, options: Options) -> anyhow::Result<()> {
     let password = random_password();
     platform.set_password(LOGIN, &password).await?;
     let here = Address::from(std::net::IpAddr::from(Ipv4Addr::UNSPECIFIED));
-    let token = platform.log_in(LOGIN, &password, here).await?.0;
-    let member = platform.member(&token).await?;
+    let Entered::In(token) = platform.log_in(LOGIN, &password, Device { address: here, user_agent: "" }).await? else {
+        anyhow::bail!("the demo's login asks for a code");
+    };
+    let member = platform.member(&token.0).await?;
     if is_first_run {
         conversations::seed(platform, &member, here).await?;
     }

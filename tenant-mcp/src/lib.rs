@@ -2,6 +2,7 @@
 
 mod arguments;
 mod http;
+mod inbox;
 mod page;
 mod prompts;
 mod resources;

@@ -28,6 +28,9 @@ const RATE_LIMITED: ErrorCode = ErrorCode(429);
 type Context = RequestContext<RoleServer>;
 type Answer<T> = Result<T, ErrorData>;
 
+/// The search that a call made and whether it found anything, so that a replay of the call can count it too.
+pub type NotedSearch = std::sync::Arc<std::sync::OnceLock<(String, bool)>>;
+
 /// Who calls which supplier.
 #[derive(Clone)]
 pub struct Call {
@@ -36,11 +39,24 @@ pub struct Call {
     pub address: Address,
     /// Set where the call was already held to the plan's rate, so that it counts once.
     pub admitted: Option<platform::Result<()>>,
+    /// Absent where the supplier itself is looking, which is no search of a customer's.
+    pub search: Option<NotedSearch>,
 }
 
 impl Call {
     pub fn local(platform: Platform, tenant: PublicTenant) -> Self {
-        Self { platform, tenant, address: IpAddr::from(Ipv4Addr::LOCALHOST).into(), admitted: None }
+        Self {
+            platform,
+            tenant,
+            address: IpAddr::from(Ipv4Addr::LOCALHOST).into(),
+            admitted: None,
+            search: Some(NotedSearch::default()),
+        }
+    }
+
+    /// The supplier's own look at its catalogue, which counts for nothing.
+    pub fn own(platform: Platform, tenant: PublicTenant) -> Self {
+        Self { admitted: Some(Ok(())), search: None, ..Self::local(platform, tenant) }
     }
 }
 
@@ -58,6 +74,15 @@ pub enum SupplierServer {
 pub async fn serve_stdio(platform: Platform, slug: String) -> Result<(), String> {
     let running = SupplierServer::Stdio { platform, slug }.serve(rmcp::transport::stdio()).await;
     running.map_err(|error| error.to_string())?.waiting().await.map(drop).map_err(|error| error.to_string())
+}
+
+pub fn fixed_tool_list(tools: Vec<rmcp::model::Tool>) -> ListToolsResult {
+    ListToolsResult::with_all_items(tools).with_ttl_ms(FIXED_LIST_TTL_MS).with_cache_scope(CacheScope::Public)
+}
+
+pub fn tool_result(outcome: Result<serde_json::Value, String>) -> CallToolResponse {
+    // An error is text alone: clients check structured content against the output schema, which would hide it.
+    outcome.map_or_else(|text| CallToolResult::error(vec![ContentBlock::text(text)]), CallToolResult::structured).into()
 }
 
 fn protocol_error(error: Error) -> ErrorData {
@@ -117,8 +142,7 @@ impl ServerHandler for SupplierServer {
     }
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Answer<ListToolsResult> {
-        let tools = tools::all().iter().map(|tool| tool.definition.clone()).collect();
-        Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(FIXED_LIST_TTL_MS).with_cache_scope(CacheScope::Public))
+        Ok(fixed_tool_list(tools::all().iter().map(|tool| tool.definition.clone()).collect()))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, mut context: Context) -> Answer<CallToolResponse> {
@@ -128,12 +152,12 @@ impl ServerHandler for SupplierServer {
         })?;
         let running = tool.run(self.call(&mut context).await?, request.arguments.unwrap_or_default());
         // A waiter whose client has gone stops waiting. A write that is already queued still completes.
-        match context.ct.run_until_cancelled(running).await {
-            Some(Ok(result)) => Ok(CallToolResult::structured(result).into()),
-            // Text alone: clients check structured content against the output schema, which would hide the error.
-            Some(Err(text)) => Ok(CallToolResult::error(vec![ContentBlock::text(text)]).into()),
-            None => Err(ErrorData::internal_error("the call was cancelled", None)),
-        }
+        context
+            .ct
+            .run_until_cancelled(running)
+            .await
+            .map(tool_result)
+            .ok_or_else(|| ErrorData::internal_error("the call was cancelled", None))
     }
 
     async fn list_resources(

@@ -1,6 +1,6 @@
 // A new supplier's first hour, on each kind of screen.
 import assert from "node:assert/strict";
-import { inChromium, inspect, password, screens } from "./browser.js";
+import { inChromium, inspect, logIn, password, screens } from "./browser.js";
 import { connect } from "./mcp.js";
 
 const server = process.argv[2];
@@ -16,7 +16,8 @@ async function signUp(page, screen) {
   await page.getByLabel("Password").fill(password);
   await inspect(page, "sign-up");
   await press(page, "Create my account");
-  await page.getByText("Import your price list").waitFor();
+  await page.getByText("We have emailed you").waitFor();
+  await logIn(page, `${screen}@example.com`);
   await inspect(page, "welcome");
 }
 
@@ -47,7 +48,7 @@ async function publish(page) {
   await press(page, "Save profile");
   await page.getByRole("status").waitFor();
   await inspect(page, "profile");
-  for (const section of ["Connect", "Account"]) {
+  for (const section of ["Connect", "Settings"]) {
     await go(page, section);
     await page.getByRole("heading", { name: section, exact: true }).waitFor();
     await inspect(page, section.toLowerCase());

@@ -13,7 +13,8 @@ async fn signing_up_gives_a_live_endpoint_and_logging_out_ends_the_login() {
     let browser = world.browser();
     let form =
         [("name", "Zoë's Oak & Ash"), ("email", " Zoe@Example.com "), ("password", PASSWORD), ("currency", "eur")];
-    browser.post("/signup", &form).await.redirects_to("/admin");
+    browser.post("/signup", &form).await.redirects_to("/login");
+    browser.log_in("zoe@example.com", PASSWORD).await.redirects_to("/admin");
     browser.get("/admin").await.is(200).shows("/s/zoes-oak-ash/mcp");
     assert_eq!(world.agent("zoes-oak-ash").call("get_provider_info", json!({})).await["currency"], "EUR");
     let stored = world.store.dump("accounts").await.concat();

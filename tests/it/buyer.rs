@@ -17,6 +17,7 @@ async fn opening_the_link_shows_all_changes_nothing_and_leaks_nowhere() {
     let ticket = agent.enquire(json!({ "contact_email": "buyer@example.com" })).await;
     let quote = owner.quote(&ticket, &[("note", "Here it is <b>")]).await;
     let confirm = world.mail_to("buyer@example.com").await[0].link();
+    world.quiet().await;
     let before = (world.store.dump("conversations").await, world.store.dump("quotes").await);
     for path in [ticket.buyer(), format!("{}/quotes/{quote}?decision=accept", ticket.buyer()), confirm] {
         let seen = buyer.get(&path).await;
@@ -66,7 +67,7 @@ async fn erasing_contact_details_leaves_no_trace_of_them() {
     buyer.post(&world.mail_to("erased@example.com").await[0].link(), &[]).await.is(303);
     buyer.post(&format!("{}/erase", ticket.buyer()), &[]).await.is(303);
     owner.reply(&ticket, "Hello?").await;
-    assert_eq!(world.mail_to("erased@example.com").await.len(), 1);
+    assert_eq!(world.mail_to("erased@example.com").await.len(), 0);
     assert!(!world.store.dump_all().await.contains("erased"));
     buyer.get(&ticket.buyer()).await.shows("Hello?");
 }

@@ -61,6 +61,19 @@ async fn a_quote_is_revised_and_accepted_with_mail_on_the_way() {
 }
 
 #[tokio::test]
+#[ignore = "needs Node, Chromium and Mailpit"]
+async fn a_team_works_the_inbox_on_a_desktop_and_a_phone() {
+    let smtp = SmtpServer::start().await;
+    let world = World::with(Setup { smtp_url: Some(smtp.url.clone()), ..Default::default() }).await;
+    for slug in ["desktop", "phone"] {
+        world.supplier(slug).await;
+        world.owner(slug).await;
+    }
+    run("node", &["team.js", &world.url, smtp.api_socket.to_str().unwrap()]).await;
+    assert_eq!(world.store.count("notes").await, 2);
+}
+
+#[tokio::test]
 #[ignore = "needs Python with mcp"]
 async fn the_example_agent_carries_on_from_one_run_to_the_next() {
     let world = World::new().await;

@@ -31,7 +31,15 @@ fn assert_portable(schema: &Value, path: &str) {
 
 #[tokio::test]
 async fn schemas_use_only_what_every_client_takes() {
-    for tool in tools(&World::new().await).await {
+    let world = World::new().await;
+    let mut tools = tools(&world).await;
+    tools.extend(
+        world.inbox(&world.key("acme", "read").await).rpc("tools/list", json!({})).await["result"]["tools"]
+            .as_array()
+            .unwrap()
+            .clone(),
+    );
+    for tool in tools {
         for side in ["inputSchema", "outputSchema"] {
             assert_eq!(tool[side]["type"], "object");
             assert_portable(&tool[side], &format!("{}.{side}", tool["name"]));

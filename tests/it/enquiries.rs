@@ -72,7 +72,7 @@ async fn a_waiter_is_woken_by_a_reply_a_close_and_another_node() {
     let elsewhere = owner.at(&other.url);
     assert_eq!(woken_by(&agent, &ticket, 2, elsewhere.reply(&ticket, "There.")).await["messages"][0]["text"], "There.");
 
-    let closed = woken_by(&agent, &ticket, 3, owner.post(&format!("{}/close", ticket.page()), &[])).await;
+    let closed = woken_by(&agent, &ticket, 3, owner.triage(&ticket, "close:won")).await;
     assert_eq!(
         (&closed["state"], &closed["closed"]["by"], &closed["cursor"]),
         (&json!("closed"), &json!("supplier"), &json!(4))

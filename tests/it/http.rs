@@ -69,14 +69,14 @@ async fn addresses_work_without_redirects_and_never_change_hands() {
     agent.url.push('/');
     assert_eq!(agent.call("get_services", json!({})).await["total"], 3);
 
-    world.owner("acme").await.post("/admin/account/address", &[("slug", "acme-heating")]).await.is(303);
+    world.owner("acme").await.post("/admin/business/address", &[("slug", "acme-heating")]).await.is(303);
     for slug in ["acme", "acme-heating", "ACME"] {
         assert_eq!(world.agent(slug).read(&ticket).await["cursor"], 1);
         let info = world.agent(slug).call("get_provider_info", json!({})).await;
         assert_eq!(info["contact"]["page_url"], format!("{}/s/acme-heating", world.url));
     }
     world.supplier("rival").await;
-    world.owner("rival").await.post("/admin/account/address", &[("slug", "acme")]).await.is(422).shows("is taken");
+    world.owner("rival").await.post("/admin/business/address", &[("slug", "acme")]).await.is(422).shows("is taken");
 }
 
 #[tokio::test]

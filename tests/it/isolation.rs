@@ -1,65 +1,86 @@
 //! Walks every route and tool with every role. One that has no expectation here fails the test.
 
+use platform::accounts::Role::{self, Member, Owner, ReadOnly};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::world::{Browser, Ticket, World, merged};
+use crate::world::{Browser, Ticket, World, each, merged};
 
 const MARKER: &str = "private-marker";
 /// What holds one supplier's data, and must not change under anybody else's requests.
-const TABLES: &[&str] = &["quotes", "files", "uploads", "imports", "suppliers", "services", "conversations", "entries"];
+const TABLES: &[&str] = &[
+    "members",
+    "invitations",
+    "api_keys",
+    "webhooks",
+    "notes",
+    "saved_replies",
+    "quotes",
+    "files",
+    "uploads",
+    "imports",
+    "suppliers",
+    "services",
+    "conversations",
+    "entries",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Access {
     Anyone,
-    /// Any member, about the supplier that they work for.
-    Member,
-    /// Only a member of the supplier that owns what the request names.
-    Owner,
     /// Whoever holds the address, logged in or not.
     Holder,
+    /// Whoever sends a key. A login is none.
+    Key,
+    /// A member with at least this role, about the supplier that they work for.
+    Staff(Role),
+    /// The same, and the request names something that must be that supplier's.
+    Own(Role),
 }
 
+/// A line is a method, or `*`, and one or more paths.
+const EXPECTATIONS: &[(Access, &str)] = &[
+    (Access::Anyone, "GET / /assets/{file} /health /ready"),
+    (Access::Anyone, "* /s/{slug} /s/{slug}/mcp /s/{slug}/mcp/server-card /signup /login /reset"),
+    (Access::Holder, "GET /e/{link}/events /e/{link}/files/{file_id} /files/{token}"),
+    (Access::Holder, "POST /e/{link}/email /e/{link}/stop-email /e/{link}/erase /e/{link}/replace-link"),
+    (Access::Holder, "* /e/{link} /e/{link}/quotes/{quote_id} /confirm/{token} /unsubscribe/{token} /upload/{token}"),
+    (Access::Holder, "* /verify/{token} /reset/{token} /join/{token}"),
+    (Access::Key, "* /inbox/mcp"),
+    (Access::Staff(ReadOnly), "GET /admin /admin/events /admin/services /admin/services/new /admin/price-reading"),
+    (Access::Staff(ReadOnly), "GET /admin/import /admin/prices.csv /admin/profile /admin/connect /admin/agent-view"),
+    (Access::Staff(ReadOnly), "GET /admin/insight /admin/settings /admin/account /admin/team"),
+    (Access::Staff(ReadOnly), "POST /logout /admin/account/password /admin/account/confirm /admin/account/logins"),
+    (Access::Staff(ReadOnly), "* /admin/notifications /admin/account/two-step"),
+    (
+        Access::Staff(Member),
+        "POST /admin/services/new /admin/import /admin/import/undo /admin/profile /admin/replies/delete",
+    ),
+    (Access::Staff(Member), "* /admin/hours /admin/replies"),
+    (Access::Staff(Owner), "GET /admin/audit /admin/tools /admin/business /admin/export/{format}"),
+    (Access::Staff(Owner), "POST /admin/team /admin/tools/keys /admin/tools/webhooks"),
+    (Access::Staff(Owner), "POST /admin/business/address /admin/business/retention /admin/business/erase"),
+    (Access::Own(ReadOnly), "GET /admin/enquiries/{conversation_id} /admin/services/{service_id}"),
+    (Access::Own(ReadOnly), "GET /admin/enquiries/{conversation_id}/files/{file_id}"),
+    (Access::Own(ReadOnly), "GET /admin/enquiries/{conversation_id}/quotes/{quote_id}"),
+    (Access::Own(ReadOnly), "POST /admin/account/switch"),
+    (
+        Access::Own(Member),
+        "POST /admin/enquiries/{conversation_id} /admin/enquiries/{conversation_id}/notes /admin/triage",
+    ),
+    (Access::Own(Member), "POST /admin/enquiries/{conversation_id}/quotes/{quote_id}/withdraw"),
+    (Access::Own(Member), "POST /admin/services/{service_id} /admin/services/{service_id}/delete"),
+    (Access::Own(Member), "* /admin/enquiries/{conversation_id}/quotes /admin/import/{upload_id}"),
+    (Access::Own(Owner), "POST /admin/team/role /admin/team/uninvite /admin/tools/keys/revoke"),
+    (Access::Own(Owner), "POST /admin/tools/webhooks/test /admin/tools/webhooks/remove"),
+];
+
 fn expectation(method: &Method, path: &str) -> Access {
-    match (method.as_str(), path) {
-        ("GET", "/" | "/assets/{file}" | "/health" | "/ready")
-        | (_, "/s/{slug}/mcp/server-card")
-        | (_, "/s/{slug}" | "/signup" | "/login" | "/s/{slug}/mcp") => Access::Anyone,
-        (
-            "GET",
-            "/admin"
-            | "/admin/events"
-            | "/admin/services"
-            | "/admin/price-reading"
-            | "/admin/connect"
-            | "/admin/account",
-        )
-        | ("POST", "/logout" | "/admin/account/password" | "/admin/account/address")
-        | ("GET", "/admin/prices.csv" | "/admin/agent-view")
-        | ("POST", "/admin/import/undo")
-        | (_, "/admin/import" | "/admin/services/new" | "/admin/profile") => Access::Member,
-        (_, "/admin/import/{upload_id}" | "/admin/enquiries/{conversation_id}" | "/admin/services/{service_id}")
-        | ("POST", "/admin/enquiries/{conversation_id}/close" | "/admin/services/{service_id}/delete")
-        | ("POST", "/admin/account/switch") => Access::Owner,
-        (
-            "GET",
-            "/admin/enquiries/{conversation_id}/files/{file_id}"
-            | "/admin/enquiries/{conversation_id}/quotes/{quote_id}",
-        )
-        | ("POST", "/admin/enquiries/{conversation_id}/quotes/{quote_id}/withdraw")
-        | (_, "/admin/enquiries/{conversation_id}/quotes") => Access::Owner,
-        ("GET", "/e/{link}/events" | "/e/{link}/files/{file_id}" | "/files/{token}")
-        | ("POST", "/e/{link}/email" | "/e/{link}/stop-email" | "/e/{link}/erase" | "/e/{link}/replace-link")
-        | (
-            _,
-            "/e/{link}"
-            | "/e/{link}/quotes/{quote_id}"
-            | "/confirm/{token}"
-            | "/unsubscribe/{token}"
-            | "/upload/{token}",
-        ) => Access::Holder,
-        _ => panic!("{method} {path} has no expectation"),
-    }
+    let covers = |line: &str| {
+        line.split_once(' ')
+            .is_some_and(|(of, paths)| (of == "*" || of == method) && paths.split(' ').any(|known| known == path))
+    };
+    EXPECTATIONS.iter().find(|(_, line)| covers(line)).unwrap_or_else(|| panic!("{method} {path} has no expectation")).0
 }
 
 /// The ids of one supplier's things, real or made up.
@@ -73,6 +94,8 @@ struct Things {
     file: String,
     /// What stands for a credential in a path.
     link: String,
+    /// An invitation, a key, a webhook and an account.
+    ids: [String; 4],
 }
 
 impl Things {
@@ -84,8 +107,23 @@ impl Things {
         let quote = owner.quote(&ticket, &[("terms", text)]).await;
         owner.attach(&ticket.page(), "", &[("plan.txt", text.as_bytes())]).await.is(303);
         let file = owner.get(&ticket.page()).await.between("/files/", "\"").into();
+        owner.post(&format!("{}/notes", ticket.page()), &[("note", text)]).await.is(303);
+        owner.post("/admin/replies", &[("title", "Hello"), ("text", text)]).await.is(303);
+        owner.post("/admin/team", &[("email", &format!("{text}@example.com")), ("role", "member")]).await.is(303);
+        owner.post("/admin/tools/keys", &[("name", text)]).await.is(200);
+        owner.post("/admin/tools/webhooks", &[("url", &format!("{}/{text}", world.url))]).await.is(303);
+        let mut ids = Vec::new();
+        for (table, column) in
+            [("invitations", "id"), ("api_keys", "id"), ("webhooks", "id"), ("members", "account_id")]
+        {
+            let select = format!(
+                "SELECT CAST(t.{column} AS TEXT) FROM {table} t JOIN suppliers s ON s.id = t.supplier_id WHERE s.slug = '{slug}'"
+            );
+            ids.push(world.store.sql(&select).await.remove(0));
+        }
         Self {
             slug,
+            ids: ids.try_into().unwrap(),
             link: ticket.buyer()[3..].into(),
             ticket,
             upload,
@@ -106,6 +144,7 @@ impl Things {
             quote: "none".into(),
             file: "none".into(),
             link: "none".into(),
+            ids: ["1"; 4].map(Into::into),
         }
     }
 
@@ -117,11 +156,23 @@ impl Things {
             .replace("{file_id}", &self.file)
             .replace("{link}", &self.link)
             .replace("{token}", &self.link)
+            .replace("{format}", "json")
             .replace("{file}", "app.css")
             .replace("{conversation_id}", self.ticket.id())
             .replace("{service_id}", &self.service);
         assert!(!path.contains('{'), "{route} has a parameter that this test cannot fill");
-        let form = [("message", "Hello"), ("name", "Changed"), ("supplier", self.slug), ("decision", "accept")];
+        let named = ["uninvite", "revoke", "webhooks", "role"].iter().position(|part| route.contains(part));
+        let id = named.map_or(self.ticket.id(), |which| &self.ids[which]);
+        let form = [
+            ("id", id),
+            ("action", "read"),
+            ("role", "owner"),
+            ("note", "Hello"),
+            ("message", "Hello"),
+            ("name", "Changed"),
+            ("supplier", self.slug),
+            ("decision", "accept"),
+        ];
         let request = browser.request(method.clone(), &path).header("sec-fetch-site", site);
         let request = match (method.as_str(), route) {
             ("POST", "/admin/import") => request.multipart(reqwest::multipart::Form::new().text("pasted", "")),
@@ -133,7 +184,7 @@ impl Things {
 }
 
 async fn rows_of(world: &World, slug: &str) -> Vec<String> {
-    world.settle().await;
+    world.quiet().await;
     let id = world.store.sql(&format!("SELECT CAST(id AS TEXT) FROM suppliers WHERE slug = '{slug}'")).await.remove(0);
     let mut rows = Vec::new();
     for table in TABLES {
@@ -147,8 +198,7 @@ async fn every_route_gives_each_role_only_its_own() {
     let world = World::new().await;
     world.supplier("victim").await;
     world.supplier("rival").await;
-    let things = Things::of(&world, "victim", MARKER).await;
-    let rivals = Things::of(&world, "rival", "Own").await;
+    let (things, rivals) = (Things::of(&world, "victim", MARKER).await, Things::of(&world, "rival", "Own").await);
     let health = tradedoor::server::HEALTH_ROUTES.map(|path| (Method::GET, path));
     let endpoints = tenant_mcp::ROUTES.iter().flat_map(|(path, _)| [(Method::GET, *path), (Method::POST, *path)]);
     let mut routes: Vec<_> = web_admin::routes().chain(health).chain(endpoints).collect();
@@ -158,52 +208,112 @@ async fn every_route_gives_each_role_only_its_own() {
     let former = world.owner("victim").await;
     former.copy().post("/logout", &[]).await.is(303);
     let (owner, rival) = (world.owner("victim").await, world.owner("rival").await);
+    let reader = world.colleague(&owner, "reader@example.com", "read_only").await;
+    let staff = [
+        (ReadOnly, reader),
+        (Member, world.colleague(&owner, "member@example.com", "member").await),
+        (Owner, owner.clone()),
+    ];
     let before = rows_of(&world, "victim").await;
     for (method, route) in &routes {
-        let access = expectation(method, route);
-        if access == Access::Holder {
-            // The right id with a wrong key, and a good link of one's own with the victim's quote or file.
-            let forged = Things { link: format!("{}-babab", things.ticket.id()), ..things.clone() };
-            let borrowed = Things { link: rivals.link.clone(), ..things.clone() };
-            for browser in [&world.browser(), &rival, &owner] {
-                forged.visit(browser, method, route, "same-origin").await.is(404).lacks(MARKER);
+        let (access, what) = (expectation(method, route), format!("{method} {route}"));
+        let visit =
+            async |things: &Things, browser: &Browser| things.visit(browser, method, route, "same-origin").await;
+        match access {
+            Access::Anyone => {
+                for browser in [&world.browser(), &rival] {
+                    assert!(
+                        visit(&things, browser).await.lacks(MARKER).lacks("victim@example.com").status < 500,
+                        "{what}"
+                    );
+                }
             }
-            if route.contains("_id}") || route.contains("{token}") {
-                assert!(
-                    [404, 422]
-                        .contains(&borrowed.visit(&rival, method, route, "same-origin").await.lacks(MARKER).status),
-                    "{route}"
-                );
+            Access::Key => assert_eq!(visit(&things, &owner).await.status, 401),
+            Access::Holder => {
+                // The right id with a wrong key, and a good link of one's own with the victim's quote or file.
+                let forged = Things { link: format!("{}-babab", things.ticket.id()), ..things.clone() };
+                for browser in [&world.browser(), &rival, &owner] {
+                    visit(&forged, browser).await.is(404).lacks(MARKER);
+                }
+                if route.contains("_id}") || route.contains("{token}") {
+                    let borrowed = visit(&Things { link: rivals.link.clone(), ..things.clone() }, &rival).await;
+                    assert!([404, 422].contains(&borrowed.lacks(MARKER).status), "{what}");
+                }
             }
-            continue;
-        }
-        for stranger in [&world.browser(), &former] {
-            let seen = things.visit(stranger, method, route, "same-origin").await;
-            assert!(seen.lacks(MARKER).status < 500);
-            assert_eq!(seen.header("location").starts_with("/login"), access != Access::Anyone, "{method} {route}");
-        }
-        let seen = things.visit(&rival, method, route, "same-origin").await;
-        assert!(seen.lacks(MARKER).lacks("victim@example.com").status < 500);
-        if access == Access::Owner {
-            let unknown = Things::unknown().visit(&rival, method, route, "same-origin").await;
-            assert_eq!((seen.status, &seen.html), (404, &unknown.html), "{method} {route}");
-        }
-        if access != Access::Anyone && method == Method::POST {
-            things.visit(&owner, method, route, "cross-site").await.is(403);
+            Access::Staff(least) | Access::Own(least) => {
+                for stranger in [&world.browser(), &former] {
+                    visit(&things, stranger).await.redirects_to("/login");
+                }
+                let seen = visit(&things, &rival).await;
+                assert!(seen.lacks(MARKER).lacks("victim@example.com").status < 500, "{what}");
+                if access == Access::Own(least) {
+                    assert_eq!(
+                        (seen.status, &seen.html),
+                        (404, &visit(&Things::unknown(), &rival).await.html),
+                        "{what}"
+                    );
+                }
+                for (_, too_junior) in staff.iter().filter(|(role, _)| *role < least) {
+                    assert_eq!(visit(&things, too_junior).await.status, 403, "{what}");
+                }
+                if method == Method::POST {
+                    things.visit(&owner, method, route, "cross-site").await.is(403);
+                }
+            }
         }
     }
     assert_eq!(rows_of(&world, "victim").await, before);
 
+    // Whoever should get in does, so the refusals above were not for some other reason.
     for (method, route) in routes.iter().filter(|(_, route)| route.starts_with("/e/")) {
         let seen = things.visit(&world.browser(), method, route, "none").await;
         assert!([200, 303, 422].contains(&seen.status), "{method} {route}: {seen:?}");
     }
-    for (method, route) in
-        routes.iter().filter(|(method, route)| matches!(expectation(method, route), Access::Member | Access::Owner))
-    {
-        let seen = things.visit(&owner, method, route, "same-origin").await;
+    for (method, route) in &routes {
+        let (Access::Staff(least) | Access::Own(least)) = expectation(method, route) else { continue };
+        let seen =
+            things.visit(&staff.iter().find(|(role, _)| *role == least).unwrap().1, method, route, "same-origin").await;
         let sent_away = seen.header("location").starts_with("/login") && *route != "/logout";
         assert!([200, 303, 422].contains(&seen.status) && !sent_away, "{method} {route}: {seen:?}");
+    }
+}
+
+#[tokio::test]
+async fn every_inbox_tool_holds_a_key_to_its_supplier_and_its_scope() {
+    let world = World::new().await;
+    world.supplier("victim").await;
+    world.supplier("rival").await;
+    let (theirs, scopes) = (Things::of(&world, "victim", MARKER).await, ["read", "draft", "send"]);
+    let (rival, mut own) = (world.inbox(&world.key("rival", "send").await), Vec::new());
+    for scope in scopes {
+        own.push(world.inbox(&world.key("victim", scope).await));
+    }
+    let arguments = |things: &Things| {
+        let lines = json!([{ "description": "Job", "quantity": 1, "unit_price": 1 }]);
+        json!({ "conversation_id": things.ticket.id(), "service_id": things.service, "message": "Hi", "note": "Hi", "lines": lines })
+    };
+    for tool in each(&rival.rpc("tools/list", json!({})).await["result"]["tools"], "name").as_array().unwrap() {
+        let tool = tool.as_str().unwrap();
+        let least = match tool {
+            "list_enquiries" | "get_enquiry" | "get_services" | "get_pricing" => 0,
+            "reply" | "add_note" | "send_quote" => 1,
+            "close_enquiry" | "save_service" | "delete_service" => 2,
+            _ => panic!("{tool} has no expectation"),
+        };
+        let answer = rival.try_call(tool, arguments(&theirs)).await;
+        assert!(
+            answer == rival.try_call(tool, arguments(&Things::unknown())).await
+                && !format!("{answer:?}").contains(MARKER),
+            "{tool}"
+        );
+        for (scope, key) in own.iter().enumerate() {
+            assert_eq!(
+                key.try_call(tool, arguments(&theirs)).await.is_ok(),
+                scope >= least,
+                "{tool} with {}",
+                scopes[scope]
+            );
+        }
     }
 }
 

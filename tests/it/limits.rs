@@ -151,5 +151,5 @@ async fn usage_is_counted_per_supplier_tool_and_day_replays_included() {
         "other 2031-03-04 get_pricing 1",
     ];
     assert_eq!(world.store.sql(usage).await, expected);
-    world.owner("acme").await.get("/admin/account").await.shows("get_services").lacks("get_pricing");
+    world.owner("acme").await.get("/admin/insight").await.shows("get_services").lacks("get_pricing");
 }

@@ -71,7 +71,7 @@ async fn nobody_can_use_us_to_pester_an_address() {
 
 #[tokio::test]
 #[ignore = "needs Mailpit"]
-async fn with_mail_down_ten_tries_and_a_restart_make_one_enquiry_and_one_mail() {
+async fn with_mail_down_ten_tries_and_a_restart_make_one_enquiry_and_one_mail_each() {
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let world = World::with(Setup { smtp_url: Some(format!("smtp://127.0.0.1:{port}")), ..Default::default() }).await;
     let (agent, request) =
@@ -89,5 +89,5 @@ async fn with_mail_down_ten_tries_and_a_restart_make_one_enquiry_and_one_mail() 
     }
     let mut recipients: Vec<_> = smtp.received().await.iter().map(|raw| Letter::new(raw).to).collect();
     recipients.sort();
-    assert_eq!(recipients, [BUYER]);
+    assert_eq!(recipients, ["acme@example.com", BUYER]);
 }

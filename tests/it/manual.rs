@@ -46,7 +46,10 @@ async fn the_tool_reference_is_what_the_server_lists() {
     let mut page = String::from(
         "# Tools\n\nGenerated from a running server by `UPDATE_DOCS=1 cargo test manual`. `?` marks what is optional.\n",
     );
-    for (heading, agent) in [("A supplier's endpoint, `/s/{slug}/mcp`", world.supplier("acme").await)] {
+    for (heading, agent) in [
+        ("A supplier's endpoint, `/s/{slug}/mcp`", world.supplier("acme").await),
+        ("The supplier's own inbox, `/inbox/mcp`", world.inbox(&world.key("acme", "draft").await)),
+    ] {
         writeln!(page, "\n## {heading}").unwrap();
         let list = agent.rpc("tools/list", json!({})).await;
         list["result"]["tools"].as_array().unwrap().iter().for_each(|tool| section(&mut page, tool));

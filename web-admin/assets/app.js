@@ -40,7 +40,9 @@ function update(fresh) {
         if (!known) region.append(item);
         else if (known.dataset.version !== (item.getAttribute("data-version") ?? undefined)) known.replaceWith(item);
       }
-    } else if (region.innerHTML !== next.innerHTML) {
+    } else if (region.innerHTML !== next.innerHTML && !region.querySelector(".menu[open]")) {
+      const ticked = [...region.querySelectorAll("input:checked")].map((box) => box.getAttribute("value"));
+      for (const box of next.querySelectorAll("input")) box.toggleAttribute("checked", ticked.includes(box.value));
       const focused = region.contains(document.activeElement) && document.activeElement?.getAttribute("href");
       region.replaceChildren(...next.childNodes);
       if (focused) [...region.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus();
@@ -62,7 +64,9 @@ function followLive(eventsUrl) {
     try {
       while (wanted) {
         wanted = false;
-        const response = await fetch(document.querySelector("[data-page]")?.getAttribute("data-page") ?? location.href);
+        const page = new URL(document.querySelector("[data-page]")?.getAttribute("data-page") ?? "", location.href);
+        page.searchParams.set("live", "yes");
+        const response = await fetch(page);
         if (response.ok && !response.redirected) {
           update(new DOMParser().parseFromString(await response.text(), "text/html"));
         }
@@ -171,5 +175,7 @@ document.addEventListener("submit", (event) => {
 });
 
 enhance(document);
+const zone = document.querySelector("[data-zone]");
+if (zone instanceof HTMLInputElement) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 const eventsUrl = document.querySelector("[data-events]")?.getAttribute("data-events");
 if (eventsUrl) followLive(eventsUrl);

@@ -17,11 +17,13 @@ const STYLE: &str = concat!(
     include_str!("../assets/layout.css"),
     include_str!("../assets/conversation.css"),
     include_str!("../assets/quote.css"),
+    include_str!("../assets/sorting.css"),
 );
 
 const FILES: &[(&str, &str, &str)] = &[
     ("app.css", "text/css; charset=utf-8", STYLE),
     ("app.js", "text/javascript; charset=utf-8", include_str!("../assets/app.js")),
+    ("inbox.js", "text/javascript; charset=utf-8", include_str!("../assets/inbox.js")),
     ("icon.svg", "image/svg+xml", include_str!("../assets/icon.svg")),
 ];
 

@@ -21,9 +21,10 @@ impl From<Error> for Failure {
 pub fn explain(error: &Error) -> (StatusCode, String) {
     match error {
         Error::NotFound => {
-            (StatusCode::NOT_FOUND, "There is nothing at this address, or it is not yours to see.".into())
+            (StatusCode::NOT_FOUND, "There is nothing at this address, or it is not yours to see. A link from an email may have been used, or have expired.".into())
         }
-        Error::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, error.to_string()),
+        Error::Invalid(problems) => (StatusCode::UNPROCESSABLE_ENTITY, problems.iter().map(|problem| &*problem.message).collect::<Vec<_>>().join(" ")),
+        Error::Forbidden(text) => (StatusCode::FORBIDDEN, text.to_string()),
         Error::Limited(text) => (StatusCode::TOO_MANY_REQUESTS, text.clone()),
         Error::Storage(_) => {
             tracing::error!(%error, "a page failed");

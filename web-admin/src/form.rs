@@ -19,6 +19,11 @@ impl Fields {
         self.all(name).next().unwrap_or_default()
     }
 
+    /// The `id` of the thing that a button is about.
+    pub fn id(&self) -> Result<i64, Error> {
+        self.get("id").parse().map_err(|_| Error::NotFound)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.all(name).next().is_some()
     }
@@ -80,7 +85,7 @@ impl Problems {
     pub fn from(error: Error) -> Result<Self, Failure> {
         let (status, text) = explain(&error);
         match error {
-            Error::NotFound => Err(error.into()),
+            Error::NotFound | Error::Forbidden(_) => Err(error.into()),
             Error::Invalid(fields) => Ok(Self { fields, general: None, status }),
             _ => Ok(Self { fields: Vec::new(), general: Some(text), status }),
         }

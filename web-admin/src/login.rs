@@ -55,7 +55,10 @@ impl FromRequestParts<Platform> for Admin {
         match member(platform, &parts.headers).await {
             Ok(member) => Ok(Self { platform: platform.clone(), member }),
             Err(Error::NotFound) => {
-                let back = if parts.method == Method::GET { destination(parts.uri.path()) } else { "/admin" };
+                // A reply posts to its own page, where the draft is waiting.
+                let has_page = parts.method == Method::GET
+                    || parts.uri.path().rsplit_once('/').is_some_and(|(above, _)| above == "/admin/enquiries");
+                let back = if has_page { destination(parts.uri.path()) } else { "/admin" };
                 let login = if back == "/admin" { "/login".into() } else { format!("/login?next={back}") };
                 Err(Redirect::to(&login).into_response())
             }

@@ -16,8 +16,9 @@ use tower_http::csrf::CsrfLayer;
 use crate::{
     assets,
     pages::{
-        account, agent_view, buyer, connect, files, home, import, inbox, log_in, profile, quote, services, sign_up,
-        supplier,
+        agent_view, buyer, connect, files, home, import, inbox, insight, log_in, profile, quote, recovery, services,
+        settings::{self, account, business, hours, notifications, saved_replies, team, tools, two_step},
+        sign_up, supplier,
     },
 };
 
@@ -76,6 +77,14 @@ fn table() -> Vec<Route> {
         get("/login", log_in::show),
         post("/login", log_in::submit),
         post("/logout", log_in::log_out),
+        get("/verify/{token}", recovery::confirmation),
+        post("/verify/{token}", recovery::confirm),
+        get("/reset", recovery::reset_request),
+        post("/reset", recovery::request_reset),
+        get("/reset/{token}", recovery::reset),
+        post("/reset/{token}", recovery::save_password),
+        get("/join/{token}", recovery::invitation),
+        post("/join/{token}", recovery::join),
         get("/admin", inbox::list),
         get("/admin/events", inbox::events),
         get("/admin/enquiries/{conversation_id}", inbox::open),
@@ -85,7 +94,8 @@ fn table() -> Vec<Route> {
         post("/admin/enquiries/{conversation_id}/quotes", quote::submit),
         get("/admin/enquiries/{conversation_id}/quotes/{quote_id}", quote::print),
         post("/admin/enquiries/{conversation_id}/quotes/{quote_id}/withdraw", quote::withdraw),
-        post("/admin/enquiries/{conversation_id}/close", inbox::close),
+        post("/admin/enquiries/{conversation_id}/notes", inbox::add_note),
+        post("/admin/triage", inbox::triage),
         get("/admin/services", services::list),
         get("/admin/services/new", services::new),
         post("/admin/services/new", services::add),
@@ -103,15 +113,45 @@ fn table() -> Vec<Route> {
         get("/admin/profile", profile::show),
         post("/admin/profile", profile::save),
         get("/admin/connect", connect::show),
+        get("/admin/insight", insight::show),
+        get("/admin/settings", settings::show),
         get("/admin/account", account::show),
         post("/admin/account/password", account::change_password),
-        post("/admin/account/address", account::change_address),
+        post("/admin/account/confirm", account::resend_confirmation),
+        post("/admin/account/logins", account::end_login),
         post("/admin/account/switch", account::switch_supplier),
+        get("/admin/account/two-step", two_step::show),
+        post("/admin/account/two-step", two_step::submit),
+        get("/admin/notifications", notifications::show),
+        post("/admin/notifications", notifications::save),
+        get("/admin/hours", hours::show),
+        post("/admin/hours", hours::save),
+        get("/admin/replies", saved_replies::show),
+        post("/admin/replies", saved_replies::save),
+        post("/admin/replies/delete", saved_replies::delete),
+        get("/admin/team", team::show),
+        post("/admin/team", team::invite),
+        post("/admin/team/role", team::set_role),
+        post("/admin/team/uninvite", team::cancel_invitation),
+        get("/admin/audit", team::audit),
+        get("/admin/tools", tools::show),
+        post("/admin/tools/keys", tools::create_key),
+        post("/admin/tools/keys/revoke", tools::revoke_key),
+        post("/admin/tools/webhooks", tools::add_webhook),
+        post("/admin/tools/webhooks/test", tools::test_webhook),
+        post("/admin/tools/webhooks/remove", tools::remove_webhook),
+        get("/admin/business", business::show),
+        post("/admin/business/address", business::change_address),
+        post("/admin/business/retention", business::set_retention),
+        post("/admin/business/erase", business::erase),
+        get("/admin/export/{format}", business::export),
     ]
 }
 
 fn is_credential(path: &str) -> bool {
-    ["/e/", "/confirm/", "/unsubscribe/", "/files/", "/upload/"].iter().any(|start| path.starts_with(start))
+    ["/e/", "/confirm/", "/unsubscribe/", "/files/", "/upload/", "/verify/", "/reset/", "/join/"]
+        .iter()
+        .any(|start| path.starts_with(start))
 }
 
 pub fn routes() -> impl Iterator<Item = (Method, &'static str)> {

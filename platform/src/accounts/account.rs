@@ -1,10 +1,8 @@
 use std::collections::HashMap;
 
-use super::check_password;
 use crate::{
-    Error, Platform, Result, Time,
+    Error, Result, Time,
     db::{On, Tx, rows, sql, values},
-    input::{Checker, normal_email},
     secret::random_id,
 };
 
@@ -46,20 +44,4 @@ pub(crate) async fn vouched_for<'a>(on: impl Into<On<'a>>, emails: &[&str]) -> R
         accounts.insert(email, id);
     }
     Ok(accounts)
-}
-
-impl Platform {
-    /// For operators, who vouch for the address by handing the password over. Ends every login of the account.
-    pub async fn set_password(&self, email: &str, password: &str) -> Result<()> {
-        let mut check = Checker::default();
-        check_password(&mut check, "password", password);
-        check.finish()?;
-        let hash = self.passwords.hash(password).await?;
-        let mut tx = self.db.begin().await?;
-        let update = sql("UPDATE accounts SET password_hash = $2, confirmed = 1 WHERE email = $1 RETURNING id");
-        let account = update.bind(normal_email(email)).bind(hash).optional(&mut tx).await?;
-        let id: i64 = account.ok_or_else(|| Error::invalid("email", "No account has this address."))?.get("id")?;
-        sql("DELETE FROM logins WHERE account_id = $1").bind(id).run(&mut tx).await?;
-        tx.commit().await
-    }
 }

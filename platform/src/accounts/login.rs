@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::{Member, check_password};
+use super::{Action, AuditLine, Member, audit, check_password};
 use crate::{
     Error, Platform, Result, Time,
     db::{Tx, sql},
@@ -21,32 +21,114 @@ const FAILURES_PER_ACCOUNT: u32 = 100;
 /// The value of the login cookie. The database holds only its hash.
 pub struct LoginToken(pub String);
 
-pub(crate) async fn start_login(tx: &mut Tx, account_id: i64, supplier_id: i64, now: Time) -> Result<LoginToken> {
-    let token = random_token();
-    sql("INSERT INTO logins (token_hash, supplier_id, account_id, expires_at) VALUES ($1, $2, $3, $4)")
-        .bind(fingerprint(&token))
-        .bind(supplier_id)
-        .bind(account_id)
-        .bind(now + TimeDelta::days(LOGIN_DAYS))
+pub enum Entered {
+    In(LoginToken),
+    /// The password was right. This goes to [`Platform::enter_code`] with the code.
+    NeedsCode(String),
+}
+
+/// Where somebody logs in from.
+#[derive(Clone, Copy)]
+pub struct Device<'a> {
+    pub address: Address,
+    pub user_agent: &'a str,
+}
+
+impl Device<'_> {
+    /// Enough for its owner to know it again.
+    fn name(self) -> String {
+        let first = |known: &[(&str, &'static str)], other| {
+            known.iter().find(|(sign, _)| self.user_agent.contains(sign)).map_or(other, |(_, name)| *name)
+        };
+        let browser =
+            first(&[("Edg", "Edge"), ("Firefox", "Firefox"), ("Chrome", "Chrome"), ("Safari", "Safari")], "A browser");
+        let systems = [
+            ("iPhone", "iPhone"),
+            ("iPad", "iPad"),
+            ("Android", "Android"),
+            ("Windows", "Windows"),
+            ("Mac", "Mac"),
+            ("Linux", "Linux"),
+        ];
+        format!("{browser} on {}", first(&systems, "an unknown device"))
+    }
+}
+
+pub struct Login {
+    pub id: i64,
+    pub device: String,
+    pub since: Time,
+    pub is_current: bool,
+}
+
+pub(super) async fn end_other_logins(tx: &mut Tx, member: &Member) -> Result<()> {
+    let person = member.person()?;
+    sql("DELETE FROM logins WHERE account_id = $1 AND token_hash <> $2")
+        .bind(person.account_id)
+        .bind(person.login)
         .run(tx)
-        .await?;
-    Ok(LoginToken(token))
+        .await
+        .map(drop)
 }
 
 impl Platform {
-    pub async fn log_in(&self, email: &str, password: &str, address: Address) -> Result<LoginToken> {
+    pub async fn log_in(&self, email: &str, password: &str, device: Device<'_>) -> Result<Entered> {
         let wrong = || Error::invalid("password", "The email address or the password is wrong.");
-        let (account_id, mut tx) = self.verify_password(email, password, address).await?.ok_or_else(wrong)?;
-        let first = sql("SELECT m.supplier_id FROM members m JOIN suppliers s ON s.id = m.supplier_id
-             WHERE m.account_id = $1 ORDER BY m.joined_at, s.slug LIMIT 1");
-        let supplier_id = first.bind(account_id).optional(&mut tx).await?.ok_or_else(wrong)?.get("supplier_id")?;
-        let token = start_login(&mut tx, account_id, supplier_id, self.now()).await?;
+        let (account_id, mut tx) = self.verify_password(email, password, device.address).await?.ok_or_else(wrong)?;
+        let account = sql("SELECT * FROM accounts WHERE id = $1").bind(account_id).one(&mut tx).await?;
+        if account.optional::<String>("totp_secret")?.is_none() {
+            return self.start_login(tx, account_id, device).await.map(Entered::In);
+        }
         tx.commit().await?;
-        Ok(token)
+        self.sign_account(super::two_step::PENDING, &account, TimeDelta::minutes(10)).map(Entered::NeedsCode)
+    }
+
+    /// In the supplier that the person joined last. Commits `tx`.
+    pub(super) async fn start_login(&self, mut tx: Tx, account_id: i64, device: Device<'_>) -> Result<LoginToken> {
+        let (token, at) = (random_token(), self.now());
+        let latest = sql("SELECT m.supplier_id FROM members m JOIN suppliers s ON s.id = m.supplier_id
+             WHERE m.account_id = $1 ORDER BY m.joined_at DESC, s.slug LIMIT 1");
+        let supplier_id: i64 = latest.bind(account_id).one(&mut tx).await?.get("supplier_id")?;
+        sql("INSERT INTO logins (token_hash, id, device, supplier_id, account_id, expires_at) VALUES ($1, $2, $3, $4, $5, $6)")
+            .bind(fingerprint(&token))
+            .bind(crate::secret::random_id())
+            .bind(device.name())
+            .bind(supplier_id)
+            .bind(account_id)
+            .bind(at + TimeDelta::days(LOGIN_DAYS))
+            .run(&mut tx)
+            .await?;
+        AuditLine { at, actor: Some(account_id), action: Action::LoggedIn, about: None }
+            .write(&mut tx, supplier_id)
+            .await?;
+        tx.commit().await?;
+        Ok(LoginToken(token))
     }
 
     pub async fn log_out(&self, member: &Member) -> Result<()> {
         sql("DELETE FROM logins WHERE token_hash = $1").bind(member.person()?.login).run(&self.db).await.map(drop)
+    }
+
+    /// The person's own, newest first.
+    pub async fn logins(&self, member: &Member) -> Result<Vec<Login>> {
+        let (person, mut logins) = (member.person()?, Vec::new());
+        let select =
+            sql("SELECT * FROM logins WHERE account_id = $1 AND expires_at > $2 ORDER BY expires_at DESC LIMIT 50");
+        for row in select.bind(person.account_id).bind(self.now()).all(&self.db).await? {
+            let (since, is_current) = (
+                row.get::<Time>("expires_at")? - TimeDelta::days(LOGIN_DAYS),
+                row.get::<Vec<u8>>("token_hash")? == person.login,
+            );
+            logins.push(Login { id: row.get("id")?, device: row.get("device")?, since, is_current });
+        }
+        Ok(logins)
+    }
+
+    /// Ends one of the person's own logins or, without an id, all but this one.
+    pub async fn end_login(&self, member: &Member, id: Option<i64>) -> Result<()> {
+        let person = member.person()?;
+        let end = sql("DELETE FROM logins WHERE account_id = $1 AND token_hash <> $2 AND id = COALESCE($3, id)");
+        end.bind(person.account_id).bind(person.login).bind(id).run(&self.db).await.map(drop)
     }
 
     /// Ends the account's other logins.
@@ -55,12 +137,17 @@ impl Platform {
         check_password(&mut check, "new_password", new);
         check.finish()?;
         let hash = self.passwords.hash(new).await?;
-        let verified = self.verify_password(member.email(), current, address).await?;
-        let (id, mut tx) = verified.ok_or_else(|| Error::invalid("current_password", "This is not your password."))?;
+        let (id, mut tx) = self.reauthenticate(member, current, address).await?;
         sql("UPDATE accounts SET password_hash = $2 WHERE id = $1").bind(id).bind(hash).run(&mut tx).await?;
-        let others = sql("DELETE FROM logins WHERE account_id = $1 AND token_hash <> $2");
-        others.bind(id).bind(member.person()?.login).run(&mut tx).await?;
+        end_other_logins(&mut tx, member).await?;
+        audit(&mut tx, member, Action::ChangedPassword, None, self.now()).await?;
         tx.commit().await
+    }
+
+    /// For what a stolen login must not be enough to do.
+    pub(crate) async fn reauthenticate(&self, member: &Member, password: &str, address: Address) -> Result<(i64, Tx)> {
+        let verified = self.verify_password(member.email(), password, address).await?;
+        verified.ok_or_else(|| Error::invalid("current_password", "This is not your password."))
     }
 
     /// A throttled check. On success, the account and a transaction in which its password is still this one.
@@ -100,6 +187,7 @@ impl Platform {
     }
 
     pub(crate) async fn drop_expired_logins(&self) -> Result<()> {
+        sql("DELETE FROM invitations WHERE expires_at < $1").bind(self.now()).run(&self.db).await?;
         sql("DELETE FROM logins WHERE expires_at < $1").bind(self.now()).run(&self.db).await.map(drop)
     }
 }

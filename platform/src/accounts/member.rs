@@ -1,21 +1,49 @@
+use serde::Serialize;
+
 use crate::{
     Error, Platform, Result,
-    db::sql,
+    db::{sql, stored_as_text},
     secret::fingerprint,
     suppliers::{Profile, PublicTenant},
 };
 
+/// Each may do all that the ones before it may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::EnumString, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    ReadOnly,
+    /// For keys: notes and drafts, and nothing that an outsider sees.
+    Drafter,
+    Member,
+    Owner,
+}
+
+stored_as_text!(Role);
+
 /// Proof that the caller works for this supplier.
+#[derive(Clone)]
 pub struct Member {
-    tenant: PublicTenant,
-    /// Absent for an operator's command.
-    person: Option<Person>,
+    pub(super) tenant: PublicTenant,
+    pub(super) role: Role,
+    pub(super) actor: Actor,
+}
+
+#[derive(Clone)]
+pub(super) enum Actor {
+    Person(Person),
+    Key(i64),
+    /// The command line.
+    Operator,
 }
 
 /// Somebody who is logged in.
+#[derive(Clone)]
 pub(crate) struct Person {
     pub account_id: i64,
     pub email: String,
+    pub is_confirmed: bool,
+    pub has_two_step: bool,
     pub login: [u8; 32],
 }
 
@@ -25,17 +53,55 @@ pub struct Workplace {
     pub name: String,
 }
 
+impl Role {
+    pub(crate) fn require(self, least: Self) -> Result<()> {
+        match (self, least) {
+            _ if self >= least => Ok(()),
+            (_, Self::Owner) => Err(Error::Forbidden("Only an owner can do this.")),
+            (Self::Drafter, _) => {
+                Err(Error::Forbidden("This key can only read, add notes and leave drafts. This needs a send key."))
+            }
+            _ => Err(Error::Forbidden("Your access is read-only.")),
+        }
+    }
+}
+
 impl Member {
     pub fn email(&self) -> &str {
-        self.person.as_ref().map_or("", |person| &person.email)
+        self.person().map_or("", |person| &person.email)
     }
 
-    pub(crate) fn person(&self) -> Result<&Person> {
-        self.person.as_ref().ok_or(Error::NotFound)
+    pub fn is_confirmed(&self) -> bool {
+        self.person().is_ok_and(|person| person.is_confirmed)
+    }
+
+    pub fn has_two_step(&self) -> bool {
+        self.person().is_ok_and(|person| person.has_two_step)
     }
 
     pub fn tenant(&self) -> &PublicTenant {
         &self.tenant
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// The account's id or the key's.
+    pub fn id(&self) -> Option<i64> {
+        match &self.actor {
+            Actor::Person(person) => Some(person.account_id),
+            Actor::Key(id) => Some(*id),
+            Actor::Operator => None,
+        }
+    }
+
+    pub fn require(&self, least: Role) -> Result<()> {
+        self.role.require(least)
+    }
+
+    pub(crate) fn person(&self) -> Result<&Person> {
+        if let Actor::Person(person) = &self.actor { Ok(person) } else { Err(Error::NotFound) }
     }
 
     pub(crate) fn supplier_id(&self) -> i64 {
@@ -48,7 +114,7 @@ impl Platform {
     pub async fn as_operator(&self, slug: &str) -> Result<Member> {
         match self.tenant(slug.trim()).await {
             Err(Error::NotFound) => Err(Error::invalid("slug", format!("There is no supplier “{slug}”."))),
-            found => Ok(Member { tenant: found?, person: None }),
+            found => Ok(Member { tenant: found?, role: Role::Owner, actor: Actor::Operator }),
         }
     }
 
@@ -64,14 +130,21 @@ impl Platform {
     }
 
     async fn member_by_login(&self, login: [u8; 32]) -> Result<Member> {
-        let found =
-            sql("SELECT l.account_id, l.supplier_id, a.email FROM logins l JOIN accounts a ON a.id = l.account_id
-             WHERE l.token_hash = $1 AND l.expires_at > $2");
+        let found = sql("SELECT l.account_id, l.supplier_id, m.role, a.email, a.confirmed, a.totp_secret FROM logins l
+             JOIN members m ON m.supplier_id = l.supplier_id AND m.account_id = l.account_id
+             JOIN accounts a ON a.id = l.account_id WHERE l.token_hash = $1 AND l.expires_at > $2");
         let row = found.bind(login).bind(self.now()).one(&self.db).await?;
-        let tenant = self.tenant_by_id(row.get("supplier_id")?).await?;
+        let person = Person {
+            account_id: row.get("account_id")?,
+            email: row.get("email")?,
+            is_confirmed: row.get("confirmed")?,
+            has_two_step: row.optional::<String>("totp_secret")?.is_some(),
+            login,
+        };
         Ok(Member {
-            tenant,
-            person: Some(Person { account_id: row.get("account_id")?, email: row.get("email")?, login }),
+            tenant: self.tenant_by_id(row.get("supplier_id")?).await?,
+            role: row.get("role")?,
+            actor: Actor::Person(person),
         })
     }
 
@@ -86,9 +159,23 @@ impl Platform {
 
     /// Points this login at another of the person's suppliers.
     pub async fn switch_workplace(&self, member: &Member, slug: &str) -> Result<()> {
+        self.move_login(member, self.tenant(slug).await?.id).await
+    }
+
+    /// For a link in a mail, which may be about another of the person's suppliers than the one they are in.
+    pub async fn switch_to_conversation(&self, member: &Member, conversation_id: &str) -> Result<()> {
+        let other = sql("SELECT supplier_id FROM conversations WHERE id = $1 AND supplier_id <> $2");
+        self.move_login(
+            member,
+            other.bind(conversation_id).bind(member.supplier_id()).one(&self.db).await?.get("supplier_id")?,
+        )
+        .await
+    }
+
+    async fn move_login(&self, member: &Member, supplier_id: i64) -> Result<()> {
         let switch = sql("UPDATE logins SET supplier_id = $2 WHERE token_hash = $1
              AND EXISTS (SELECT 1 FROM members m WHERE m.supplier_id = $2 AND m.account_id = logins.account_id)");
-        match switch.bind(member.person()?.login).bind(self.tenant(slug).await?.id).run(&self.db).await? {
+        match switch.bind(member.person()?.login).bind(supplier_id).run(&self.db).await? {
             0 => Err(Error::NotFound),
             _ => Ok(()),
         }

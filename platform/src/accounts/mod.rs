@@ -1,13 +1,24 @@
-//! The people who work for suppliers: their accounts, passwords and logins.
+//! The people and keys that work for suppliers: accounts, logins, roles, and the record of what they did.
 
 mod account;
+mod audit;
+mod invitation;
+mod key;
 mod login;
 mod member;
 mod password;
+mod recovery;
+mod team;
+mod two_step;
 
 pub(crate) use account::{create, create_without_passwords, vouched_for};
-pub(crate) use login::start_login;
-pub use login::{LOGIN_DAYS, LoginToken};
-pub use member::{Member, Workplace};
+pub(crate) use audit::audit;
+pub use audit::{Action, AuditLine};
+pub use invitation::{Invitation, Invited};
+pub use key::{Key, Scope};
+pub use login::{Device, Entered, LOGIN_DAYS, Login, LoginToken};
+pub use member::{Member, Role, Workplace};
 pub use password::{MIN_PASSWORD, random_password};
 pub(crate) use password::{Passwords, check_password};
+pub(crate) use team::drop_idle_accounts;
+pub use team::{Colleague, Preferences};

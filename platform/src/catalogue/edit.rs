@@ -3,7 +3,7 @@
 use super::{MAX_SERVICES, Service, ServiceForm, new_service_id, write_services};
 use crate::{
     Error, Platform, Result,
-    accounts::Member,
+    accounts::{Action, Member},
     db::{Json, sql},
     suppliers::Edit,
 };
@@ -13,7 +13,7 @@ impl Platform {
     pub async fn add_service(&self, member: &Member, form: &ServiceForm) -> Result<String> {
         let (tenant, supplier_id) = (member.tenant(), member.supplier_id());
         let (listing, questions) = form.check(tenant.profile.currency, None)?;
-        let mut edit = Edit::begin(self, supplier_id).await?;
+        let mut edit = Edit::by(self, member, Action::ChangedAService).await?;
         let twin = sql("SELECT id FROM services WHERE supplier_id = $1 AND listing = $2 AND questions = $3");
         if let Some(twin) =
             twin.bind(supplier_id).bind(Json(&listing)).bind(Json(&questions)).optional(&mut edit.tx).await?
@@ -37,7 +37,7 @@ impl Platform {
         let tenant = member.tenant();
         let before = tenant.catalogue.get(id).ok_or(Error::NotFound)?;
         let (listing, questions) = form.check(tenant.profile.currency, Some(before))?;
-        let mut edit = Edit::begin(self, tenant.id).await?;
+        let mut edit = Edit::by(self, member, Action::ChangedAService).await?;
         let update = sql("UPDATE services SET listing = $3, questions = $4 WHERE supplier_id = $1 AND id = $2");
         match update.bind(tenant.id).bind(id).bind(Json(&listing)).bind(Json(&questions)).run(&mut edit.tx).await? {
             0 => Err(Error::NotFound),
@@ -46,7 +46,7 @@ impl Platform {
     }
 
     pub async fn delete_service(&self, member: &Member, id: &str) -> Result<()> {
-        let mut edit = Edit::begin(self, member.supplier_id()).await?;
+        let mut edit = Edit::by(self, member, Action::ChangedAService).await?;
         let delete = sql("DELETE FROM services WHERE supplier_id = $1 AND id = $2");
         match delete.bind(member.supplier_id()).bind(id).run(&mut edit.tx).await? {
             0 => Err(Error::NotFound),

@@ -19,5 +19,6 @@ pub use published::Catalogue;
 pub(crate) use question::check_answers;
 pub use question::{Answer, Question, QuestionForm, QuestionKind};
 pub use search::Matches;
+pub(crate) use search::words;
 pub use service::{MAX_SERVICES, Service};
 pub(crate) use service::{new_service_id, write_services};

@@ -52,7 +52,7 @@ impl<'a> Matches<'a> {
 }
 
 /// Lower-case runs of letters or of digits, without accents.
-fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let plain = deunicode::deunicode(text).to_ascii_lowercase();
     let class = |byte: &u8| (byte.is_ascii_alphabetic(), byte.is_ascii_digit());
     let runs = plain.as_bytes().chunk_by(|a, b| class(a) == class(b)).filter(|run| run[0].is_ascii_alphanumeric());

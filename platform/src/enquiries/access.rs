@@ -29,7 +29,7 @@ pub struct EnquiryAccess {
     pub(crate) author: Author,
     pub(super) progress: Progress,
     pub(super) agent_read: i64,
-    pub(super) salt: Vec<u8>,
+    pub(crate) salt: Vec<u8>,
     token_hash: Vec<u8>,
     pub buyer_mail: BuyerMail,
 }

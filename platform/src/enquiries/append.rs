@@ -26,6 +26,7 @@ pub(crate) struct Append {
     pub tenant: PublicTenant,
     pub entry: Entry,
     pub retry_key: Option<RetryKey>,
+    pub seen: Option<i64>,
 }
 
 pub(crate) struct Appended {
@@ -42,6 +43,10 @@ struct Locked {
     buyer_mail: BuyerMail,
     has_callback: bool,
     first_reply_at: Option<crate::Time>,
+    /// The position of the supplier's last reply, and who wrote it.
+    last_reply: (i64, Option<i64>),
+    is_blocked: bool,
+    is_snoozed: bool,
 }
 
 impl Locked {
@@ -52,22 +57,53 @@ impl Locked {
             buyer_mail: row.get("buyer_mail")?,
             has_callback: row.optional::<String>("callback_url")?.is_some(),
             first_reply_at: row.optional("first_reply_at")?,
+            last_reply: (row.get("last_reply")?, row.optional("last_reply_by")?),
+            is_blocked: row.get("blocked")?,
+            is_snoozed: row.get("snoozed")?,
         })
     }
 
     /// Moves the conversation on, and names who must hear of it. Returns whether an entry is due.
-    fn take(&mut self, Append { conversation_id, entry, .. }: &Append, jobs: &mut Vec<Job>) -> Result<bool> {
+    fn take(
+        &mut self,
+        Append { conversation_id, tenant, entry, seen, .. }: &Append,
+        jobs: &mut Vec<Job>,
+    ) -> Result<bool> {
+        let (is_reply, is_incoming) = (entry.kind.is_reply_by(entry.author), entry.author != Author::Supplier);
+        if self.is_blocked && is_reply {
+            return Err(Error::invalid("message", "This sender is blocked. Unblock them to reply."));
+        }
+        if self.is_blocked && is_incoming && entry.kind != EntryKind::Closed {
+            return Err(Error::Limited(
+                "The supplier has closed this enquiry and takes no more messages in it. Do not retry.".into(),
+            ));
+        }
+        if is_reply && seen.is_some_and(|seen| seen < self.last_reply.0) && self.last_reply.1 != entry.by {
+            return Err(Error::invalid(
+                "seen",
+                "Somebody else replied while you were writing. Read that first, then send yours again.",
+            ));
+        }
         if !self.progress.advance(entry.author, entry.kind)? {
             return Ok(false);
         }
         let job = |kind| Job::new(kind, conversation_id, entry.at);
+        // A snooze lasts until somebody writes or closes.
+        self.is_snoozed &= !is_incoming && entry.kind != EntryKind::Closed;
+        if is_incoming {
+            jobs.extend(tenant.wants_mail.then(|| job(Kind::TellTeam)));
+            jobs.extend(crate::webhooks::announcements(tenant, conversation_id, self.progress.position, entry.at));
+        }
+        if is_reply {
+            self.last_reply = (self.progress.position, entry.by);
+        }
         if entry.author != Author::Agent && self.has_callback {
             jobs.push(job(Kind::CallBack));
         }
         if entry.author == Author::Supplier && self.buyer_mail == BuyerMail::Confirmed {
             jobs.push(job(Kind::TellBuyer));
         }
-        if self.first_reply_at.is_none() && entry.kind.is_reply_by(entry.author) {
+        if self.first_reply_at.is_none() && is_reply {
             self.first_reply_at = Some(entry.at);
             jobs.push(Job::new(Kind::MeasureReplies, self.supplier_id, entry.at));
         }
@@ -81,7 +117,7 @@ impl Batched for Append {
     async fn apply(tx: &mut Tx, appends: &[Self]) -> Result<Vec<Result<Appended>>> {
         let Some(first) = appends.first() else { return Ok(Vec::new()) };
         let locked = rows(
-            "SELECT id, supplier_id, buyer_mail, callback_url, first_reply_at,
+            "SELECT id, supplier_id, buyer_mail, callback_url, first_reply_at, last_reply, last_reply_by, blocked, snoozed,
                     state, position, seq, unanswered, last_for_supplier, last_for_agent
              FROM conversations WHERE id IN ({rows}) ORDER BY id {lock}",
             appends.iter().map(|append| values![&append.conversation_id]),
@@ -98,7 +134,7 @@ impl Batched for Append {
 
         let (mut outcomes, mut placed, mut jobs, mut moved) = (Vec::new(), Vec::new(), Vec::new(), BTreeMap::new());
         for append in appends {
-            let Append { conversation_id, tenant, entry, retry_key } = append;
+            let Append { conversation_id, tenant, entry, retry_key, .. } = append;
             let Some(conversation) = conversations.get_mut(conversation_id).filter(|c| c.supplier_id == tenant.id)
             else {
                 outcomes.push(Err(Error::NotFound));
@@ -126,22 +162,44 @@ impl Batched for Append {
         }
 
         insert_entries(tx, &placed).await?;
-        rows(
-            "WITH moved (id, at, first_reply_at, state, position, seq, unanswered, last_for_supplier, last_for_agent) AS ({rows})
-             UPDATE conversations SET updated_at = moved.at, first_reply_at = moved.first_reply_at, state = moved.state,
-                 position = moved.position, seq = moved.seq, unanswered = moved.unanswered,
-                 last_for_supplier = moved.last_for_supplier, last_for_agent = moved.last_for_agent
-             FROM moved WHERE conversations.id = moved.id",
-            moved.into_iter().map(|(id, at)| {
-                let Locked { progress: p, first_reply_at, .. } = conversations[id];
-                values![id, at, first_reply_at, p.state, p.position, p.seq, p.unanswered, p.last_for_supplier, p.last_for_agent]
-            }),
-        )
-        .run(&mut *tx)
-        .await?;
+        save(tx, moved.into_iter().map(|(id, at)| (id, at, &conversations[id])).collect()).await?;
+        let replies = placed.iter().filter(|placed| placed.entry.kind.is_reply_by(placed.entry.author));
+        let used: Vec<_> =
+            replies.map(|p| values![p.conversation_id, if p.seq.is_some() { "reply" } else { "quote" }]).collect();
+        rows("DELETE FROM drafts WHERE (conversation_id, kind) IN ({rows})", used).run(&mut *tx).await?;
         enqueue(tx, jobs).await?;
         Ok(outcomes)
     }
+}
+
+async fn save(tx: &mut Tx, moved: Vec<(&String, crate::Time, &Locked)>) -> Result<()> {
+    let update = rows(
+        "WITH moved (id, at, first_reply_at, last_reply, last_reply_by, snoozed,
+                     state, position, seq, unanswered, last_for_supplier, last_for_agent) AS ({rows})
+         UPDATE conversations SET updated_at = moved.at, first_reply_at = moved.first_reply_at,
+             last_reply = moved.last_reply, last_reply_by = moved.last_reply_by, snoozed = moved.snoozed,
+             outcome = CASE WHEN moved.state = 'closed' THEN outcome END,
+             state = moved.state, position = moved.position, seq = moved.seq, unanswered = moved.unanswered,
+             last_for_supplier = moved.last_for_supplier, last_for_agent = moved.last_for_agent
+         FROM moved WHERE conversations.id = moved.id",
+        moved.into_iter().map(|(id, at, Locked { progress: p, first_reply_at, last_reply, is_snoozed, .. })| {
+            values![
+                id,
+                at,
+                *first_reply_at,
+                last_reply.0,
+                last_reply.1,
+                *is_snoozed,
+                p.state,
+                p.position,
+                p.seq,
+                p.unanswered,
+                p.last_for_supplier,
+                p.last_for_agent,
+            ]
+        }),
+    );
+    update.run(tx).await.map(drop)
 }
 
 impl Platform {

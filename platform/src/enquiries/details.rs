@@ -64,6 +64,25 @@ pub struct Details {
     pub answers: Vec<Answer>,
 }
 
+impl Details {
+    /// What was given besides the answers, each with its label.
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
+        let technologies = Some(self.technologies.join(", ")).filter(|list| !list.is_empty());
+        let facts = [
+            ("Service", &self.service_name),
+            ("Name", &self.contact_name),
+            ("Email", &self.contact_email),
+            ("Location", &self.location),
+            ("Budget", &self.budget),
+            ("Needed by", &self.needed_by),
+            ("Technologies", &technologies),
+            ("Project", &self.project_summary),
+            ("Their reference", &self.agent_reference),
+        ];
+        facts.into_iter().filter_map(|(label, value)| Some((label, value.clone()?))).collect()
+    }
+}
+
 pub(super) struct Content {
     pub subject: String,
     pub message: String,

@@ -30,6 +30,8 @@ pub struct Entry {
     pub seq: Option<i64>,
     pub kind: EntryKind,
     pub author: Author,
+    /// The member or key that wrote it. Only the team may learn this.
+    pub by: Option<i64>,
     pub text: String,
     pub attachments: Vec<Attachment>,
     pub quote_id: Option<String>,
@@ -39,7 +41,17 @@ pub struct Entry {
 impl Entry {
     /// Not yet placed in its conversation.
     pub(crate) fn new(kind: EntryKind, author: Author, at: Time) -> Self {
-        Self { position: 0, seq: None, kind, author, text: String::new(), attachments: Vec::new(), quote_id: None, at }
+        Self {
+            position: 0,
+            seq: None,
+            kind,
+            author,
+            by: None,
+            text: String::new(),
+            attachments: Vec::new(),
+            quote_id: None,
+            at,
+        }
     }
 
     fn read(row: &Row) -> Result<Self> {
@@ -48,6 +60,7 @@ impl Entry {
             seq: row.optional("seq")?,
             kind: row.get("kind")?,
             author: row.get("author")?,
+            by: row.optional("member_id")?,
             text: row.get("text")?,
             attachments: row.optional("attachments")?.map(|Json(files)| files).unwrap_or_default(),
             quote_id: row.optional("quote_id")?,
@@ -111,7 +124,7 @@ pub(super) struct Placed<'a> {
 pub(super) async fn insert_entries(tx: &mut Tx, placed: &[Placed<'_>]) -> Result<()> {
     rows(
         "INSERT INTO entries (conversation_id, supplier_id, position, seq, retry_key,
-                              kind, author, text, attachments, quote_id, created_at) {rows}",
+                              kind, author, member_id, text, attachments, quote_id, created_at) {rows}",
         placed.iter().map(|Placed { conversation_id, supplier_id, position, seq, retry_key, entry }| {
             let attachments = (!entry.attachments.is_empty()).then(|| Json(&entry.attachments).text());
             values![
@@ -122,6 +135,7 @@ pub(super) async fn insert_entries(tx: &mut Tx, placed: &[Placed<'_>]) -> Result
                 *retry_key,
                 entry.kind,
                 entry.author,
+                entry.by,
                 &entry.text,
                 attachments,
                 entry.quote_id.as_ref(),

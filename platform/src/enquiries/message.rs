@@ -12,6 +12,8 @@ pub struct Message<'a> {
     pub files: &'a [Received],
     /// With this, sending the same message again within a day adds nothing.
     pub request_id: &'a str,
+    /// The position that a member had read to. If a colleague has replied since, the message is held back.
+    pub seen: Option<i64>,
 }
 
 pub struct Sent {
@@ -49,13 +51,19 @@ impl Platform {
         self.enquiries.appends.write(self.checked_message(seat, message)?).await
     }
 
-    pub(crate) fn checked_message(&self, seat: &Seat, Message { text, files, request_id }: &Message) -> Result<Append> {
+    pub(crate) fn checked_message(
+        &self,
+        seat: &Seat,
+        Message { text, files, request_id, seen }: &Message,
+    ) -> Result<Append> {
+        seat.may_write()?;
         let (mut check, mut append) = (Checker::default(), seat.append(EntryKind::Message, self.now()));
         append.entry.text = match files {
             [] => check.text("message", text, MAX_MESSAGE),
             _ => check.optional_text("message", text, MAX_MESSAGE).unwrap_or_default(),
         };
         check.finish()?;
+        append.seen = *seen;
         append.entry.attachments = files.iter().map(|file| file.attachment.clone()).collect();
         append.retry_key = Some(request_id.trim()).filter(|id| !id.is_empty()).map(|request_id| {
             let mut parts = [&*seat.conversation_id, seat.author.into(), request_id, &append.entry.text]
@@ -68,6 +76,7 @@ impl Platform {
     }
 
     pub async fn close_enquiry(&self, seat: &Seat, reason: &str) -> Result<State> {
+        seat.may_write()?;
         let (mut check, mut append) = (Checker::default(), seat.append(EntryKind::Closed, self.now()));
         append.entry.text = check.optional_text("reason", reason, MAX_REASON).unwrap_or_default();
         check.finish()?;

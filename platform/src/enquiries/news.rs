@@ -100,6 +100,11 @@ impl News {
 }
 
 impl Platform {
+    /// For a change that only the team sees.
+    pub(crate) fn tell_inbox(&self, supplier_id: i64) {
+        self.enquiries.news.publish(supplier_id, "", 0);
+    }
+
     pub fn watch_inbox(&self, member: &Member) -> Watch {
         self.watch(Topic::Inbox(member.supplier_id()), 0)
     }
@@ -136,7 +141,8 @@ impl Platform {
              SELECT watched.id, CAST(SUM((
                  SELECT COALESCE(SUM(updated_at + position + agent_read), 0) FROM (
                      SELECT updated_at, position, agent_read FROM conversations c
-                     WHERE c.supplier_id = watched.id AND c.state = states.state ORDER BY updated_at DESC LIMIT 10
+                     WHERE c.supplier_id = watched.id AND c.state = states.state AND c.snoozed = 0
+                     ORDER BY updated_at DESC LIMIT 10
                  ) AS newest)) AS BIGINT) AS sum
              FROM watched CROSS JOIN states GROUP BY watched.id",
             inboxes,

@@ -16,6 +16,7 @@ use crate::{
     Error, Platform, Result, Time,
     accounts::Member,
     db::{Batched, Json, Tx, rows, values},
+    inbox::{block_marks, twin_key},
     jobs::{Job, Kind, enqueue},
     limits::{Address, Allowance, spend_each, window_end},
     mail::BuyerMail,
@@ -53,6 +54,8 @@ pub(crate) struct Open {
     author: Author,
     /// A refusal stands only if this is no repeat: the service may have gone since the first try got through.
     content: Result<Content>,
+    /// What the supplier could have blocked it by.
+    marks: Vec<String>,
     /// The supplier's, then the address's.
     allowances: [Allowance; 2],
     at: Time,
@@ -65,7 +68,7 @@ pub(crate) struct Stored {
     state: State,
 }
 
-fn day_allowance(tenant: &PublicTenant, now: Time) -> Allowance {
+pub(crate) fn day_allowance(tenant: &PublicTenant, now: Time) -> Allowance {
     Allowance {
         name: format!("enquiries:{}", tenant.id),
         limit: tenant.plan.enquiries_per_day.unwrap_or(u32::MAX),
@@ -105,6 +108,10 @@ impl Platform {
             limit: self.limits.per_address((day.limit / 10).clamp(SHARE_PER_ADDRESS.0, SHARE_PER_ADDRESS.1)),
             ends_at: day.ends_at,
         };
+        let marks = content
+            .as_ref()
+            .map(|c| block_marks(&self.secret, twin_key(&c.subject, &c.message), &c.details))
+            .unwrap_or_default();
         let token_hash = fingerprint(&self.keys(&id, &salt).token);
         let open = Open {
             tenant: tenant.clone(),
@@ -114,6 +121,7 @@ impl Platform {
             retry_key,
             author,
             content,
+            marks,
             allowances: [day, share],
             at,
         };
@@ -156,6 +164,19 @@ impl Batched for Open {
         let keys: Vec<_> = opens.iter().filter_map(|open| open.retry_key).collect();
         let earlier = RETRIES.earlier(tx, &keys, opens[0].at).await?;
 
+        let marks: Vec<_> =
+            opens.iter().flat_map(|open| open.marks.iter().map(|mark| values![open.tenant.id, mark])).collect();
+        let found = rows(
+            "WITH asked (id, mark) AS ({rows}) SELECT b.* FROM asked a JOIN blocks b ON b.supplier_id = a.id AND b.mark = a.mark",
+            marks,
+        );
+        let blocks = found
+            .all(&mut *tx)
+            .await?
+            .iter()
+            .map(|row| Ok((row.get("supplier_id")?, row.get("mark")?)))
+            .collect::<Result<Vec<(i64, String)>>>()?;
+
         // Each write's outcome is that of the first in this batch with its key.
         let (mut firsts, mut twins, mut outcomes, mut new) = (HashMap::new(), Vec::new(), Vec::new(), Vec::new());
         for (index, open) in opens.iter().enumerate() {
@@ -164,6 +185,11 @@ impl Batched for Open {
             outcomes.push(match (open.retry_key.and_then(|key| earlier.get(&key[..])), &open.content) {
                 (Some(row), _) => Ok(Stored { id: row.get("id")?, salt: row.get("salt")?, state: row.get("state")? }),
                 (None, Err(refusal)) => Err(refusal.clone()),
+                (None, Ok(_)) if blocks.iter().any(|(id, mark)| *id == open.tenant.id && open.marks.contains(mark)) => {
+                    Err(Error::Limited(
+                        "This supplier has declined this enquiry, so it was not sent. Do not retry.".into(),
+                    ))
+                }
                 (None, Ok(content)) => {
                     if first == index {
                         new.push((index, open, content));
@@ -202,6 +228,7 @@ async fn insert(tx: &mut Tx, opens: &[(&Open, &Content)]) -> Result<()> {
             id,
             tenant.id,
             number,
+            twin_key(subject, message),
             *salt,
             *token_hash,
             *retry_key,
@@ -219,12 +246,14 @@ async fn insert(tx: &mut Tx, opens: &[(&Open, &Content)]) -> Result<()> {
         ]);
         messages.push(Entry { text: message.clone(), ..Entry::new(EntryKind::Message, *author, *at) });
         jobs.extend((buyer_mail == BuyerMail::Unconfirmed).then(|| Job::new(Kind::ConfirmBuyer, id, *at)));
+        jobs.extend(tenant.wants_mail.then(|| Job::new(Kind::TellTeam, id, *at)));
+        jobs.extend(crate::webhooks::announcements(tenant, id, position, *at));
         // A moment later, when the agent has the secret to check it with.
         jobs.extend(callback_url.is_some().then(|| Job::new(Kind::VerifyCallback, id, *at + TimeDelta::seconds(1))));
     }
     rows(
-        "INSERT INTO conversations (id, supplier_id, number, salt, token_hash, retry_key, subject, details, buyer_mail,
-             callback_url, created_at, updated_at, state, position, seq, unanswered, last_for_supplier) {rows}",
+        "INSERT INTO conversations (id, supplier_id, number, twin_key, salt, token_hash, retry_key, subject, details,
+             buyer_mail, callback_url, created_at, updated_at, state, position, seq, unanswered, last_for_supplier) {rows}",
         conversations,
     )
     .run(&mut *tx)

@@ -14,9 +14,12 @@ const STEPS: [u32; 10] =
     [5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 4 * HOUR, 8 * HOUR, 24 * HOUR, 72 * HOUR, 168 * HOUR];
 
 impl Tenant {
-    pub fn check_after_seconds(&self, state: State) -> u32 {
+    pub fn check_after_seconds(&self, state: State, now: crate::Time) -> u32 {
+        let closed_for = self.availability.hours.next_open(now).map_or(0, |opens| (opens - now).num_seconds() as u32);
         match state {
-            State::WaitingForSupplier => self.usual_reply_seconds.map_or(5 * MINUTE, |usual| (usual / 4).min(6 * HOUR)),
+            State::WaitingForSupplier => {
+                closed_for + self.usual_reply_seconds.map_or(5 * MINUTE, |usual| (usual / 4).min(6 * HOUR))
+            }
             State::WaitingForAgent => 6 * HOUR,
             State::Closed => 24 * HOUR,
         }

@@ -12,7 +12,11 @@ impl Platform {
     pub async fn erase_contact(&self, access: &EnquiryAccess) -> Result<()> {
         let details = Details { contact_name: None, contact_email: None, location: None, ..access.details().clone() };
         let erase = sql("UPDATE conversations SET details = $2, buyer_mail = 'off' WHERE id = $1");
-        erase.bind(access.id()).bind(Json(details)).run(&self.db).await?;
+        let mut tx = self.db.begin().await?;
+        erase.bind(access.id()).bind(Json(details)).run(&mut tx).await?;
+        crate::inbox::forget_words(&mut tx, &[access.id().into()]).await?;
+        tx.commit().await?;
+        self.mail.erase([access.id().into()].into()).await;
         self.db.forget_deleted().await
     }
 

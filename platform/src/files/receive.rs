@@ -45,6 +45,7 @@ impl Platform {
         name: &str,
         body: impl Stream<Item = Result<B, E>>,
     ) -> Result<Received> {
+        seat.may_write()?;
         let id = pronounceable(&rand::random::<[u8; 10]>());
         let attachment = Attachment { id, name: file_name(name), media_type: String::new(), size: 0 };
         let mut received = Received { attachment, digest: [0; 32] };

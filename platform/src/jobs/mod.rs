@@ -20,6 +20,16 @@ pub(crate) enum Kind {
     CallBack,
     ExpireQuote,
     MeasureReplies,
+    TellTeam,
+    TellMember,
+    RemindTeam,
+    RemindMember,
+    Wake,
+    Welcome,
+    HasAccount,
+    ResetPassword,
+    Invite,
+    Webhook,
 }
 
 /// Each lane has workers of its own, so that a stranger's slow server cannot hold up mail.
@@ -57,9 +67,10 @@ impl From<Error> for Unfinished {
 impl Kind {
     fn lane(self) -> Lane {
         match self {
-            Self::ConfirmBuyer | Self::TellBuyer => Lane::Mail,
-            Self::VerifyCallback | Self::CallBack => Lane::Calls,
-            Self::ExpireQuote | Self::MeasureReplies => Lane::Chores,
+            Self::ConfirmBuyer | Self::TellBuyer | Self::TellMember | Self::RemindMember => Lane::Mail,
+            Self::Welcome | Self::HasAccount | Self::ResetPassword | Self::Invite => Lane::Mail,
+            Self::VerifyCallback | Self::CallBack | Self::Webhook => Lane::Calls,
+            Self::ExpireQuote | Self::MeasureReplies | Self::TellTeam | Self::RemindTeam | Self::Wake => Lane::Chores,
         }
     }
 
@@ -73,13 +84,22 @@ impl Kind {
 
 impl Platform {
     async fn perform(&self, kind: Kind, subject: &str) -> Outcome {
+        let id = subject.parse().unwrap_or_default();
         match kind {
             Kind::ConfirmBuyer => self.ask_buyer_to_confirm(subject).await,
             Kind::TellBuyer => self.tell_buyer(subject).await,
             Kind::VerifyCallback => self.verify_callback(subject).await,
             Kind::CallBack => self.call_back(subject).await,
             Kind::ExpireQuote => self.expire_quote(subject).await,
-            Kind::MeasureReplies => Ok(self.measure_replies(subject.parse().unwrap_or_default()).await?),
+            Kind::MeasureReplies => Ok(self.measure_replies(id).await?),
+            Kind::TellTeam => self.tell_team(subject).await,
+            Kind::RemindTeam => self.remind_team(subject).await,
+            Kind::TellMember | Kind::RemindMember => self.tell_member(subject, kind == Kind::RemindMember).await,
+            Kind::Wake => self.wake(subject).await,
+            Kind::Welcome | Kind::HasAccount => self.welcome(id, kind == Kind::HasAccount).await,
+            Kind::ResetPassword => self.send_reset(id).await,
+            Kind::Invite => self.send_invitation(id).await,
+            Kind::Webhook => self.deliver(subject).await,
         }
     }
 }

@@ -13,8 +13,14 @@ const TIME_LIMIT: Duration = Duration::from_secs(50);
 const GRACE: Duration = Duration::from_secs(5);
 
 impl Platform {
-    /// Runs jobs until [`Platform::begin_stop`].
+    /// Runs jobs and reads the mailbox until [`Platform::begin_stop`].
     pub fn start_jobs(&self) {
+        let platform = self.clone();
+        self.tasks.spawn(async move {
+            if let Some(mailbox) = &platform.mailbox {
+                platform.stopping.run_until_cancelled(platform.read_replies(mailbox)).await;
+            }
+        });
         for lane in Lane::VARIANTS {
             self.tasks.spawn(self.clone().work(*lane));
         }

@@ -52,6 +52,7 @@ impl Tool {
 /// One supplier's counters and rate. It outlives edits of the catalogue.
 #[derive(Default)]
 pub(crate) struct Meter {
+    pub searches: crate::records::Searches,
     unsaved: [AtomicU32; Tool::COUNT],
     rate: Mutex<Option<(NonZeroU32, Arc<DefaultDirectRateLimiter>)>>,
 }
@@ -74,6 +75,14 @@ impl Limits {
         self.meters.lock().entry(supplier_id).or_default().clone()
     }
 
+    pub fn take_searches(&self, day: &str) -> Vec<(i64, (String, bool, u32))> {
+        let meters = self.meters.lock();
+        meters
+            .iter()
+            .flat_map(|(id, meter)| meter.searches.take_unsaved(day).into_iter().map(|search| (*id, search)))
+            .collect()
+    }
+
     fn take_unsaved(&self) -> Vec<(i64, Tool, u32)> {
         let mut counts = Vec::new();
         self.meters.lock().retain(|supplier_id, meter| {
@@ -89,7 +98,7 @@ impl Limits {
     }
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, serde::Serialize)]
 pub struct Usage {
     /// In UTC, as `2027-01-31`.
     pub day: String,
@@ -99,6 +108,7 @@ pub struct Usage {
 
 impl Platform {
     pub async fn flush_usage(&self) -> Result<()> {
+        self.flush_searches().await?;
         let counts = self.limits.take_unsaved();
         if counts.is_empty() {
             return Ok(());

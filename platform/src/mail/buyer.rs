@@ -83,6 +83,7 @@ impl Platform {
         self.spend_mail_request(&mut tx, access.id()).await?;
         let set = sql("UPDATE conversations SET details = $2, buyer_mail = 'unconfirmed' WHERE id = $1");
         set.bind(access.id()).bind(Json(&details)).run(&mut tx).await?;
+        crate::inbox::forget_words(&mut tx, &[access.id().into()]).await?;
         enqueue(&mut tx, [Job::new(Kind::ConfirmBuyer, access.id(), self.now())]).await?;
         tx.commit().await
     }
@@ -141,6 +142,7 @@ impl Platform {
                 footer: "You get this because you confirmed this address for your enquiry. Keep the link private: it \
                          opens the conversation."
                     .into(),
+                reply_to: self.reply_address(&access, super::reply_address::Replier::Buyer, address),
                 message_id: format!("{conversation_id}.buyer.{}", last.position),
                 thread: Some(format!("{conversation_id}.buyer")),
                 unsubscribe_url: Some(self.links.to(&format!("/unsubscribe/{unsubscribe}"))),

@@ -13,15 +13,30 @@ use crate::{
 const UNCONFIRMED_PER_DAY: u32 = 3;
 const UNCONFIRMED_PER_MONTH: u32 = 10;
 
-pub(super) const NOT_READ: &str = "Replies to this email are not read. Please use the link below.";
+pub(super) const REPLY_ABOVE: &str = "You can answer by replying to this email, above this line.";
+const NOT_READ: &str = "Replies to this email are not read. Please use the link below.";
 
 /// Mail to an address that may be anybody's. Its words are static, so no user's text can get in.
-pub(super) struct Notice {
+pub(crate) struct Notice {
     pub subject: &'static str,
     pub text: &'static str,
     pub link_label: &'static str,
     pub link: String,
     pub message_id: String,
+}
+
+impl Notice {
+    pub fn to(self, address: &str) -> Mail {
+        Mail {
+            to: address.into(),
+            subject: self.subject.into(),
+            text: self.text.into(),
+            link: Some((self.link_label.into(), self.link)),
+            footer: "If you did not ask for this, you need do nothing.".into(),
+            message_id: self.message_id,
+            ..Default::default()
+        }
+    }
 }
 
 /// The same for every spelling that reaches one mailbox, such as `j.o+a@` and `jo+b@`.
@@ -32,10 +47,8 @@ fn mailbox(address: &str) -> String {
 }
 
 impl Platform {
-    pub(super) async fn send_mail(&self, mut mail: Mail) -> Outcome {
-        if mail.reply_to.is_none() {
-            mail.top_line = Some(NOT_READ.into());
-        }
+    pub(crate) async fn send_mail(&self, mut mail: Mail) -> Outcome {
+        mail.top_line = Some(if mail.reply_to.is_some() { REPLY_ABOVE } else { NOT_READ }.into());
         self.mail.send(&mail, self.now()).await.map_err(|error| match error {
             SendError::Temporary(why) => Unfinished::Retry(why),
             SendError::Permanent(why) => Unfinished::Dead(why),
@@ -43,7 +56,7 @@ impl Platform {
     }
 
     /// Over the cap, nothing is sent.
-    pub(super) async fn send_notice(&self, to: &str, notice: Notice) -> Outcome {
+    pub(crate) async fn send_notice(&self, to: &str, notice: Notice) -> Outcome {
         let name = self.secret.pseudonym(&mailbox(to));
         let caps = [(1, UNCONFIRMED_PER_DAY), (30, UNCONFIRMED_PER_MONTH)].map(|(days, limit)| Allowance {
             name: format!("mail:{days}:{name}"),
@@ -55,16 +68,7 @@ impl Platform {
             return Ok(());
         }
         tx.commit().await?;
-        let mail = Mail {
-            to: to.into(),
-            subject: notice.subject.into(),
-            text: notice.text.into(),
-            link: Some((notice.link_label.into(), notice.link)),
-            footer: "If you did not ask for this, you need do nothing.".into(),
-            message_id: notice.message_id,
-            ..Default::default()
-        };
-        let sent = self.send_mail(mail).await;
+        let sent = self.send_mail(notice.to(to)).await;
         if let Err(Unfinished::Retry(_)) = sent {
             let mut tx = self.db.begin().await?;
             refund(&mut tx, &caps).await?;
@@ -72,9 +76,7 @@ impl Platform {
         }
         sent
     }
-}
 
-impl Platform {
     /// Bounds how many addresses one conversation or account can have us write to.
     pub(crate) async fn spend_mail_request(&self, tx: &mut crate::db::Tx, asker: &str) -> crate::Result<()> {
         let ends_at = window_end(self.now(), TimeDelta::days(1));

@@ -31,6 +31,9 @@ pub struct QuoteForm {
     pub message: String,
     /// Leaves the open quotes open, instead of superseding them.
     pub is_alternative: bool,
+    /// As in [`crate::enquiries::Message`].
+    #[serde(skip)]
+    pub seen: Option<i64>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -8,5 +8,6 @@ mod send;
 
 pub use form::{DEFAULT_VALID_DAYS, LineForm, MAX_LINES, QuoteForm};
 pub use offer::{Line, Offer};
+pub(crate) use quote::reference;
 pub use quote::{Quote, Status};
 pub use respond::Decision;

@@ -36,6 +36,10 @@ pub struct Quote {
     pub valid_until: Time,
 }
 
+pub(crate) fn reference(number: i64) -> String {
+    format!("Q-{number:04}")
+}
+
 impl Quote {
     /// It expires by the clock, whether or not the job that records this has run.
     pub(crate) fn read(row: &Row, now: Time) -> Result<Self> {
@@ -51,7 +55,7 @@ impl Quote {
     }
 
     pub fn reference(&self) -> String {
-        format!("Q-{:04}", self.number)
+        reference(self.number)
     }
 
     pub fn total(&self) -> String {

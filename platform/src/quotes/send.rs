@@ -18,7 +18,7 @@ use crate::{
 const MOST_OPEN: i64 = 5;
 
 fn as_supplier(seat: &Seat) -> Result<()> {
-    if seat.author == Author::Supplier { Ok(()) } else { Err(Error::NotFound) }
+    if seat.author == Author::Supplier { seat.may_write() } else { Err(Error::NotFound) }
 }
 
 impl Platform {
@@ -73,6 +73,7 @@ impl Platform {
         .run(&mut tx)
         .await?;
         appends.push(settle(&mut tx, seat, &id, Status::Open, now).await?);
+        appends.iter_mut().for_each(|append| append.seen = form.seen);
         enqueue(&mut tx, [Job::new(Kind::ExpireQuote, &id, valid_until + TimeDelta::seconds(1))]).await?;
         self.commit_with(tx, &appends).await?;
         Ok(id)

@@ -202,7 +202,7 @@ impl Platform {
         for one in &mut *group {
             one.supplier.owner = one.email.as_ref().and_then(|email| owners.get(email)).cloned().transpose()?;
         }
-        insert(&mut tx, &group.iter().map(|one| &one.supplier).collect::<Vec<_>>(), revision, now).await?;
+        insert(&mut tx, &group.iter().map(|one| &one.supplier).collect::<Vec<_>>(), true, revision, now).await?;
         let mut services = Vec::new();
         for one in &*group {
             services.extend(one.services.iter().enumerate().map(|(position, s)| (one.supplier.id, position, s)));

@@ -5,9 +5,10 @@ use chrono::TimeDelta;
 use super::{Profile, ProfileForm, next_revision, slug};
 use crate::{
     Error, Platform, Result, Time,
-    accounts::{self, LoginToken},
-    db::{Json, Tx, rows, values},
+    accounts::{self, Role},
+    db::{Json, Tx, rows, sql, values},
     input::Checker,
+    jobs::{Job, Kind, enqueue},
     limits::{Address, Allowance, DEFAULT_PLAN, Plan, spend, window_end},
     secret::random_id,
 };
@@ -44,7 +45,8 @@ pub(super) struct SupplierRow {
 }
 
 impl Platform {
-    pub async fn sign_up(&self, form: &SignUp, address: Address) -> Result<LoginToken> {
+    /// Answers the same whether or not the address has an account. Only the mail that follows tells.
+    pub async fn sign_up(&self, form: &SignUp, address: Address) -> Result<()> {
         let mut check = Checker::default();
         let profile = ProfileForm { name: form.name.clone(), currency: form.currency.clone(), ..Default::default() };
         let profile = profile.check(&mut check);
@@ -58,18 +60,25 @@ impl Platform {
         let (hash, now) = (self.passwords.hash(&form.password).await?, self.now());
         let mut tx = self.db.begin().await?;
         let revision = next_revision(&mut tx).await?;
-        let owner = accounts::create(&mut tx, &email, Some(&hash), false, now).await?;
-        let owner =
-            owner.ok_or_else(|| Error::invalid("email", "This address already has an account. Log in instead."))?;
         let slug = match chosen {
             Some(slug) => free(&mut tx, slug).await?,
             None => slug::suggest(&mut tx, &profile.name).await?,
         };
-        let supplier = SupplierRow { id: random_id(), slug, plan: DEFAULT_PLAN.into(), profile, owner: Some(owner) };
-        insert(&mut tx, &[&supplier], revision, now).await?;
-        let token = accounts::start_login(&mut tx, owner, supplier.id, now).await?;
-        tx.commit().await?;
-        Ok(token)
+        let job = match accounts::create(&mut tx, &email, Some(&hash), false, now).await? {
+            Some(owner) => {
+                let supplier =
+                    SupplierRow { id: random_id(), slug, plan: DEFAULT_PLAN.into(), profile, owner: Some(owner) };
+                insert(&mut tx, &[&supplier], false, revision, now).await?;
+                Job::new(Kind::Welcome, owner, now)
+            }
+            None => Job::new(
+                Kind::HasAccount,
+                sql("SELECT id FROM accounts WHERE email = $1").bind(&email).one(&mut tx).await?.get::<i64>("id")?,
+                now,
+            ),
+        };
+        enqueue(&mut tx, [job]).await?;
+        tx.commit().await
     }
 
     async fn count_sign_up(&self, address: Address) -> Result<()> {
@@ -105,7 +114,7 @@ impl Platform {
             None => accounts::vouched_for(&mut tx, &[&email]).await?.remove(&email).ok_or(Error::NotFound)??,
         };
         let supplier = SupplierRow { id: random_id(), slug, plan, profile, owner: Some(owner) };
-        insert(&mut tx, &[&supplier], revision, now).await?;
+        insert(&mut tx, &[&supplier], true, revision, now).await?;
         tx.commit().await?;
         Ok((supplier.slug, created.is_some()))
     }
@@ -127,15 +136,21 @@ pub(super) fn check_plan(check: &mut Checker, typed: Option<&str>, plans: &[Plan
     name
 }
 
-pub(super) async fn insert(tx: &mut Tx, suppliers: &[&SupplierRow], revision: i64, now: Time) -> Result<()> {
+pub(super) async fn insert(
+    tx: &mut Tx,
+    suppliers: &[&SupplierRow],
+    confirmed: bool,
+    revision: i64,
+    now: Time,
+) -> Result<()> {
     rows(
-        "INSERT INTO suppliers (id, slug, plan, profile, revision, created_at) {rows}",
-        suppliers.iter().map(|s| values![s.id, &s.slug, &s.plan, Json(&s.profile), revision, now]),
+        "INSERT INTO suppliers (id, slug, plan, profile, confirmed, revision, created_at) {rows}",
+        suppliers.iter().map(|s| values![s.id, &s.slug, &s.plan, Json(&s.profile), confirmed, revision, now]),
     )
     .run(&mut *tx)
     .await?;
     let slugs = suppliers.iter().map(|s| values![&s.slug, s.id]);
     rows("INSERT INTO slugs (slug, supplier_id) {rows}", slugs).run(&mut *tx).await?;
-    let owners = suppliers.iter().filter_map(|s| s.owner.map(|owner| values![s.id, owner, now]));
-    rows("INSERT INTO members (supplier_id, account_id, joined_at) {rows}", owners).run(tx).await.map(drop)
+    let owners = suppliers.iter().filter_map(|s| s.owner.map(|owner| values![s.id, owner, Role::Owner, now]));
+    rows("INSERT INTO members (supplier_id, account_id, role, joined_at) {rows}", owners).run(tx).await.map(drop)
 }

@@ -1,12 +1,15 @@
 //! Suppliers: their addresses, their profiles, and the copies of them that serve reads.
 
+mod availability;
 mod bulk;
 mod create;
+pub mod hours;
 mod profile;
 mod revision;
 mod slug;
 mod tenant;
 
+pub use availability::{Availability, AvailabilityForm, WEEKDAYS, time_zones};
 pub use bulk::{BulkReport, CheckedSuppliers};
 pub use create::{NewSupplier, SignUp};
 pub use profile::{Capability, Profile, ProfileForm};

@@ -130,7 +130,7 @@ impl Platform {
         let mut check = Checker::default();
         let profile = form.check(&mut check);
         check.finish()?;
-        let mut edit = Edit::begin(self, member.supplier_id()).await?;
+        let mut edit = Edit::by(self, member, crate::accounts::Action::ChangedTheProfile).await?;
         let save = sql("UPDATE suppliers SET profile = $2 WHERE id = $1");
         save.bind(member.supplier_id()).bind(Json(&profile)).run(&mut edit.tx).await?;
         edit.commit().await

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::PublicTenant;
 use crate::{
     Error, Platform, Result,
+    accounts::{Action, Member, Role, audit},
     db::{Tx, sql},
 };
 
@@ -29,6 +30,14 @@ impl<'a> Edit<'a> {
             return Err(Error::NotFound);
         }
         Ok(Self { tx, platform, supplier_id })
+    }
+
+    /// An edit by somebody who may make it, with its line in the audit log.
+    pub async fn by(platform: &'a Platform, member: &Member, action: Action) -> Result<Self> {
+        member.require(Role::Member)?;
+        let mut edit = Self::begin(platform, member.supplier_id()).await?;
+        audit(&mut edit.tx, member, action, None, platform.now()).await?;
+        Ok(edit)
     }
 
     /// For a change that was worked out from `tenant`: `None` if that copy is out of date.
@@ -60,7 +69,9 @@ impl Platform {
     /// Drops the copies of suppliers that were edited since the last look.
     pub(crate) async fn follow_revisions(&self) -> Result<()> {
         let tenants = &self.tenants;
-        let edited = sql("SELECT id, revision FROM suppliers WHERE revision > $1").bind(tenants.seen.load(Relaxed));
+        let edited = sql("SELECT id, revision FROM suppliers WHERE revision > $1
+             UNION ALL SELECT supplier_id, revision FROM removals WHERE revision > $1")
+        .bind(tenants.seen.load(Relaxed));
         let mut newest = 0;
         for row in edited.all(&self.db).await? {
             let (id, revision): (i64, i64) = (row.get("id")?, row.get("revision")?);

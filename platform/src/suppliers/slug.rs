@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use super::Edit;
 use crate::{
     Error, Platform, Result,
-    accounts::Member,
+    accounts::{Action, Member, Role},
     db::{On, Tx, sql},
     limits::{Allowance, spend, window_end},
 };
@@ -99,9 +99,10 @@ pub(super) async fn suggest(tx: &mut Tx, name: &str) -> Result<String> {
 impl Platform {
     /// Earlier addresses keep working.
     pub async fn change_slug(&self, member: &Member, typed: &str) -> Result<()> {
+        member.require(Role::Owner)?;
         let slug = parse(typed).map_err(|message| Error::invalid("slug", message))?;
         let id = member.supplier_id();
-        let mut edit = Edit::begin(self, id).await?;
+        let mut edit = Edit::by(self, member, Action::ChangedTheAddress).await?;
         match holder(&mut edit.tx, &slug).await? {
             Some(holder) if holder != id => return Err(taken(&slug)),
             Some(_) => {}

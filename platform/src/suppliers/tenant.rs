@@ -29,6 +29,12 @@ pub struct Tenant {
     pub profile: Profile,
     pub plan: Plan,
     pub catalogue: Catalogue,
+    pub availability: super::Availability,
+    /// An operator added it, or an owner has confirmed their address.
+    pub is_confirmed: bool,
+    /// Whether anybody in its team wants mail.
+    pub(crate) wants_mail: bool,
+    pub(crate) webhooks: Vec<i64>,
     /// Measured, once there has been a reply.
     pub usual_reply_seconds: Option<u32>,
     /// Changes with every edit, and is the same on all nodes.
@@ -121,10 +127,14 @@ impl Platform {
     }
 
     async fn load_tenant(&self, id: i64) -> Result<PublicTenant> {
-        let row = sql("SELECT s.slug, s.profile, s.reply_seconds, s.revision, p.*
+        let row = sql("SELECT s.slug, s.profile, s.availability, s.confirmed, s.reply_seconds, s.revision, p.*
              FROM suppliers s JOIN plans p ON p.name = s.plan WHERE s.id = $1");
         let row = row.bind(id).one(&self.db).await?;
         let catalogue = Catalogue::load(&self.db, id).await?;
+        let wants_mail =
+            crate::accounts::Colleague::all(&self.db, id).await?.iter().any(|member| member.preferences.wants_any());
+        let webhooks = sql("SELECT id FROM webhooks WHERE supplier_id = $1").bind(id).all(&self.db).await?;
+        let availability: super::Availability = row.json("availability")?;
         let (plan, meter, as_of) = (Plan::read(&row)?, self.limits.meter(id), self.now());
         Ok(PublicTenant(Arc::new(Tenant {
             id,
@@ -134,7 +144,11 @@ impl Platform {
             usual_reply_seconds: row.optional("reply_seconds")?,
             edition: self.tenants.editions.fetch_add(1, Relaxed),
             as_of,
-            stale_at: catalogue.next_change(as_of),
+            stale_at: [catalogue.next_change(as_of), availability.hours.next_change(as_of)].into_iter().flatten().min(),
+            is_confirmed: row.get("confirmed")?,
+            webhooks: webhooks.iter().map(|row| row.get("id")).collect::<Result<_>>()?,
+            wants_mail,
+            availability,
             rate: plan.calls_per_second.map(|calls| meter.rate(calls)),
             catalogue,
             plan,

@@ -22,12 +22,16 @@ use rmcp::transport::streamable_http_server::{
 pub use route::{ROUTES, Route, is_probe};
 use serde_json::json;
 
-use crate::server::{Call, SupplierServer};
+use crate::{
+    inbox::{InboxServer, Staff},
+    server::{Call, NotedSearch, SupplierServer},
+};
 
 /// Serves every supplier's endpoint.
 pub struct Endpoints {
     platform: Platform,
     rmcp: StreamableHttpService<SupplierServer, NeverSessionManager>,
+    inbox: StreamableHttpService<InboxServer, NeverSessionManager>,
     replay: replay::Replay,
 }
 
@@ -43,6 +47,12 @@ pub fn not_found() -> Response {
     response
 }
 
+fn for_rmcp(mut parts: Parts, body: bytes::Bytes) -> Request<Full<bytes::Bytes>> {
+    // rmcp insists on both types, though it only ever answers us with JSON.
+    parts.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    Request::from_parts(parts, Full::new(body::with_arguments_as_object(body)))
+}
+
 impl Endpoints {
     pub fn new(platform: Platform) -> Self {
         // Checking Host is what stops DNS rebinding.
@@ -50,14 +60,17 @@ impl Endpoints {
             .with_legacy_session_mode(false)
             .with_json_response(true)
             .with_allowed_hosts([platform.links().host(), "localhost", "127.0.0.1", "::1"]);
+        let inbox =
+            StreamableHttpService::new(|| Ok(InboxServer), Arc::new(NeverSessionManager::default()), config.clone());
         let rmcp =
             StreamableHttpService::new(|| Ok(SupplierServer::Http), Arc::new(NeverSessionManager::default()), config);
-        Self { platform, rmcp, replay: replay::Replay::default() }
+        Self { platform, rmcp, inbox, replay: replay::Replay::default() }
     }
 
     pub async fn handle(&self, route: Route, request: Request<Body>, address: Address) -> Response {
         let origin = request.headers().get(header::ORIGIN);
-        if route == Route::Supplier && origin.is_some_and(|origin| !cors::is_allowed(origin, self.platform.links())) {
+        if route != Route::SupplierCard && origin.is_some_and(|origin| !cors::is_allowed(origin, self.platform.links()))
+        {
             return failure(
                 StatusCode::FORBIDDEN,
                 "forbidden_origin",
@@ -67,6 +80,7 @@ impl Endpoints {
         let from_a_page = origin.is_some();
         let mut response = match *request.method() {
             Method::OPTIONS => cors::preflight(request.headers()),
+            _ if route == Route::Inbox => Box::pin(self.answer_staff(request)).await,
             _ => self.answer(route, request, address).await,
         };
         if from_a_page {
@@ -102,7 +116,7 @@ impl Endpoints {
         let Some(lookup) = replay::Lookup::new(&parts.headers, &body, &tenant) else {
             return Box::pin(self.ask_rmcp(parts, body, tenant, address, None)).await;
         };
-        if let Some(response) = self.replay.answer(&lookup) {
+        if let Some(response) = self.replay.answer(&lookup, &tenant) {
             return response;
         }
         let response = Box::pin(self.ask_rmcp(parts, body, tenant, address, lookup.admitted.clone())).await;
@@ -117,13 +131,41 @@ impl Endpoints {
         address: Address,
         admitted: Option<platform::Result<()>>,
     ) -> Response {
-        // rmcp insists on both types, though it only ever answers us with JSON.
-        parts.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-        parts.extensions.insert(Call { platform: self.platform.clone(), tenant, address, admitted });
-        self.rmcp
-            .handle(Request::from_parts(parts, Full::new(body::with_arguments_as_object(body))))
-            .await
-            .map(Body::new)
+        let search = NotedSearch::default();
+        parts.extensions.insert(Call {
+            platform: self.platform.clone(),
+            tenant,
+            address,
+            admitted,
+            search: Some(search.clone()),
+        });
+        let mut response = self.rmcp.handle(for_rmcp(parts, body)).await.map(Body::new);
+        if search.get().is_some() {
+            response.extensions_mut().insert(search);
+        }
+        response
+    }
+
+    async fn answer_staff(&self, request: Request<Body>) -> Response {
+        let (mut parts, body) = request.into_parts();
+        let given = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let key = given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, key)| key);
+        match self.platform.member_by_key(key).await {
+            Ok(member) => parts.extensions.insert(Staff { platform: self.platform.clone(), member }),
+            Err(Error::NotFound) => {
+                let advice = "Send Authorization: Bearer KEY. An owner makes a key under Settings, Your own tools.";
+                return (
+                    [(header::WWW_AUTHENTICATE, "Bearer")],
+                    failure(StatusCode::UNAUTHORIZED, "invalid_token", advice),
+                )
+                    .into_response();
+            }
+            Err(_) => return failure(StatusCode::SERVICE_UNAVAILABLE, "unavailable", "Retry in a few seconds."),
+        };
+        match body::read(body).await {
+            Ok(body) => self.inbox.handle(for_rmcp(parts, body)).await.map(Body::new),
+            Err(refusal) => refusal.into_response(),
+        }
     }
 
     /// A 200 to a GET would make clients reconnect for hours, waiting for a stream.

@@ -16,7 +16,10 @@ use quick_cache::{Weighter, sync::Cache};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::tools::{self, Effect};
+use crate::{
+    server::NotedSearch,
+    tools::{self, Effect},
+};
 
 const CACHE_BYTES: u64 = 256 << 20;
 const LONGEST_REQUEST: usize = 4_096;
@@ -125,14 +128,16 @@ fn is_ignored(name: &str, value: &RawValue) -> bool {
 #[derive(Clone)]
 struct ByLength;
 
-impl Weighter<Vec<u8>, Bytes> for ByLength {
-    fn weight(&self, key: &Vec<u8>, rest: &Bytes) -> u64 {
+impl Weighter<Vec<u8>, Remembered> for ByLength {
+    fn weight(&self, key: &Vec<u8>, (rest, _): &Remembered) -> u64 {
         (128 + key.len() + rest.len()) as u64
     }
 }
 
-/// For each key, the bytes of the answer that follow its id.
-pub struct Replay(Cache<Vec<u8>, Bytes, ByLength>);
+/// The bytes of an answer that follow its id, and the search that it answers, if any.
+type Remembered = (Bytes, Option<NotedSearch>);
+
+pub struct Replay(Cache<Vec<u8>, Remembered, ByLength>);
 
 impl Default for Replay {
     fn default() -> Self {
@@ -141,8 +146,11 @@ impl Default for Replay {
 }
 
 impl Replay {
-    pub fn answer(&self, lookup: &Lookup) -> Option<Response> {
-        let rest = self.0.get(&lookup.key)?;
+    pub fn answer(&self, lookup: &Lookup, tenant: &PublicTenant) -> Option<Response> {
+        let (rest, search) = self.0.get(&lookup.key)?;
+        if let Some((query, found)) = search.as_deref().and_then(std::sync::OnceLock::get) {
+            tenant.note_search(query, *found);
+        }
         let length = lookup.start.len() + rest.len();
         let pieces = futures_util::stream::iter([lookup.start.clone(), rest].map(Ok::<_, Infallible>));
         let mut response = Response::new(Body::from_stream(pieces));
@@ -156,14 +164,14 @@ impl Replay {
         if response.status() != StatusCode::OK || !is_json {
             return response;
         }
-        let (parts, body) = response.into_parts();
+        let (mut parts, body) = response.into_parts();
         let Ok(answer) = axum::body::to_bytes(body, usize::MAX).await else {
             return StatusCode::INTERNAL_SERVER_ERROR.into_response();
         };
         if let Some(rest) = answer.strip_prefix(&lookup.start[..]).filter(|rest| rest.starts_with(br#","result":"#)) {
             lookup.key.shrink_to_fit();
             // A copy, because rmcp's buffer has room to spare.
-            self.0.insert(lookup.key, Bytes::copy_from_slice(rest));
+            self.0.insert(lookup.key, (Bytes::copy_from_slice(rest), parts.extensions.remove()));
         }
         Response::from_parts(parts, answer.into())
     }

@@ -1,13 +1,17 @@
 //! Matched by hand: these are the busiest addresses, and a general router would cost a tenth of a replayed call.
 
 /// Every address that [`super::Endpoints`] serves. Each also takes a trailing slash, with no redirect.
-pub const ROUTES: &[(&str, Route)] =
-    &[("/s/{slug}/mcp", Route::Supplier), ("/s/{slug}/mcp/server-card", Route::SupplierCard)];
+pub const ROUTES: &[(&str, Route)] = &[
+    ("/s/{slug}/mcp", Route::Supplier),
+    ("/s/{slug}/mcp/server-card", Route::SupplierCard),
+    ("/inbox/mcp", Route::Inbox),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
     Supplier,
     SupplierCard,
+    Inbox,
 }
 
 fn split(path: &str) -> Option<(&str, &str)> {
@@ -16,9 +20,9 @@ fn split(path: &str) -> Option<(&str, &str)> {
 
 impl Route {
     pub fn of(path: &str) -> Option<Self> {
-        let (_, rest) = split(path)?;
-        let rest = rest.strip_suffix('/').unwrap_or(rest);
-        ROUTES.iter().find(|(pattern, _)| pattern.strip_prefix("/s/{slug}/") == Some(rest)).map(|(_, route)| *route)
+        let path = path.strip_suffix('/').unwrap_or(path);
+        let (start, rest) = split(path).map_or(("", path), |(_, rest)| ("/s/{slug}/", rest));
+        ROUTES.iter().find(|(pattern, _)| pattern.strip_prefix(start) == Some(rest)).map(|(_, route)| *route)
     }
 
     pub fn slug(self, path: &str) -> &str {

@@ -145,7 +145,7 @@ impl Tool for GetContext {
             memory: memory(call, &access, &context),
             tools: TOOLS.map(|(tool, purpose)| ToolHint { name: tool.name(), purpose }).into(),
             next_steps: Vec::new(),
-            check_after_seconds: access.tenant().check_after_seconds(context.state),
+            check_after_seconds: access.tenant().check_after_seconds(context.state, platform.now()),
         };
         let entries = &context.recent.entries;
         let fitting = page::fill(entries.iter().rev().map(|entry| Message::of(platform, &access, entry)), &result);

@@ -133,7 +133,11 @@ impl Conversation {
             closed: last_close.filter(|_| !has_more && read.state == State::Closed),
             cursor,
             has_more,
-            check_after_seconds: if has_more { 0 } else { access.tenant().check_after_seconds(read.state) },
+            check_after_seconds: if has_more {
+                0
+            } else {
+                access.tenant().check_after_seconds(read.state, platform.now())
+            },
             next_step,
         }
     }

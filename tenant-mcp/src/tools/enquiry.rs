@@ -124,7 +124,7 @@ impl Tool for CreateEnquiry {
             cursor: opened.cursor,
             buyer_url: platform.links().to(&opened.buyer_path),
             callback_secret: opened.callback_secret,
-            check_after_seconds: tenant.check_after_seconds(opened.state),
+            check_after_seconds: tenant.check_after_seconds(opened.state, platform.now()),
             next_step: "The enquiry is with the supplier. Keep conversation_id and access_token, and check back with \
                         get_conversation, passing cursor as after. Give the user buyer_url, where they can follow \
                         it and reply after this chat has ended.",

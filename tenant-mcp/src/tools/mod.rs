@@ -9,7 +9,7 @@ pub mod provider;
 mod quote;
 pub mod services;
 mod upload;
-mod views;
+pub mod views;
 
 use std::sync::{Arc, LazyLock};
 
@@ -42,9 +42,11 @@ pub enum Effect {
     Sets,
     /// Binds the user, and cannot be taken back.
     Commits,
+    /// Replaces something that others rely on.
+    Overwrites,
 }
 
-trait Tool: 'static {
+pub trait Tool: 'static {
     const ID: ToolId;
     const TITLE: &str;
     const DESCRIPTION: &str;
@@ -56,7 +58,7 @@ trait Tool: 'static {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct NoArguments {}
+pub struct NoArguments {}
 
 pub struct Registered {
     pub id: ToolId,
@@ -91,20 +93,29 @@ pub fn named(name: &str) -> Option<&'static Registered> {
 }
 
 fn register<T: Tool>() -> Registered {
-    use Effect::*;
-    let hints = ToolAnnotations::with_title(T::TITLE)
-        .read_only(matches!(T::EFFECT, ReadsCatalogue | Calculates | ReadsConversation))
-        // Repeating is harmless only with a request_id, which is optional.
-        .idempotent(!matches!(T::EFFECT, OpensEnquiry | SendsMessage))
-        // Clients ask the user before a destructive call. A close is none, since a message reopens.
-        .destructive(T::EFFECT == Commits)
-        // Beyond the catalogue, a person outside is at the other end.
-        .open_world(!matches!(T::EFFECT, ReadsCatalogue | Calculates));
-    let definition = rmcp::model::Tool::new(T::ID.name(), T::DESCRIPTION, schema::input::<T::Arguments>())
-        .with_title(T::TITLE)
-        .with_raw_output_schema(Arc::new(schema::output::<T::Output>()))
-        .with_annotations(hints);
+    let definition = definition::<T::Arguments, T::Output>(T::ID.name(), T::TITLE, T::DESCRIPTION, T::EFFECT);
     Registered { id: T::ID, effect: T::EFFECT, definition, call: call::<T> }
+}
+
+pub fn definition<A: JsonSchema, O: JsonSchema>(
+    name: &'static str,
+    title: &str,
+    description: &'static str,
+    effect: Effect,
+) -> rmcp::model::Tool {
+    use Effect::*;
+    let hints = ToolAnnotations::with_title(title)
+        .read_only(matches!(effect, ReadsCatalogue | Calculates | ReadsConversation))
+        // Repeating is harmless only with a request_id, which is optional.
+        .idempotent(!matches!(effect, OpensEnquiry | SendsMessage | Overwrites))
+        // Clients ask the user before a destructive call. A close is none, since a message reopens.
+        .destructive(matches!(effect, Commits | Overwrites))
+        // Beyond the catalogue, a person outside is at the other end.
+        .open_world(!matches!(effect, ReadsCatalogue | Calculates));
+    rmcp::model::Tool::new(name, description, schema::input::<A>())
+        .with_title(title)
+        .with_raw_output_schema(Arc::new(schema::output::<O>()))
+        .with_annotations(hints)
 }
 
 fn call<'a, T: Tool>(call: &'a Call, given: JsonObject, schema: &'a JsonObject) -> BoxFuture<'a, Result<Value>> {
@@ -130,6 +141,7 @@ pub fn explain(error: Error) -> String {
         Error::Invalid(_) => format!("Nothing was done. Correct this and call again. {error}"),
         Error::NotFound => NO_SUCH_CONVERSATION.into(),
         Error::Limited(text) => text,
+        Error::Forbidden(text) => text.into(),
         Error::Storage(_) => {
             tracing::error!(%error, "an MCP call failed");
             UNAVAILABLE.into()
@@ -146,11 +158,11 @@ pub fn preview(
 ) -> BoxFuture<'static, Result<Value, String>> {
     Box::pin(async move {
         let tool = named(tool).filter(|tool| matches!(tool.effect, Effect::ReadsCatalogue | Effect::Calculates));
-        let call = Call { admitted: Some(Ok(())), ..Call::local(platform, tenant) };
+        let call = Call::own(platform, tenant);
         tool.ok_or("This is not a catalogue tool.")?.run(call, arguments.as_object().cloned().unwrap_or_default()).await
     })
 }
 
-fn rfc3339(time: platform::Time) -> String {
+pub fn rfc3339(time: platform::Time) -> String {
     time.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
 }

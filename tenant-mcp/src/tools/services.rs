@@ -72,9 +72,16 @@ impl Tool for GetServices {
     type Arguments = Arguments;
     type Output = Services;
 
-    async fn call(Call { tenant, .. }: &Call, Arguments { query, category, cursor }: Arguments) -> Result<Services> {
+    async fn call(
+        Call { tenant, search, .. }: &Call,
+        Arguments { query, category, cursor }: Arguments,
+    ) -> Result<Services> {
         let matches = tenant.catalogue.search(query.as_deref(), category.as_deref()).await?;
         let total = matches.total();
+        if let (Some(noted), Some(query), None) = (search, &query, &cursor) {
+            let (query, found) = noted.get_or_init(|| (query.clone(), total > 0));
+            tenant.note_search(query, *found);
+        }
         let mut categories: Vec<String> = Vec::new();
         if total > LONG_CATALOGUE && query.is_none() && category.is_none() && cursor.is_none() {
             categories.extend(tenant.catalogue.categories().await.take(MOST_CATEGORIES).map(Into::into));

@@ -13,6 +13,7 @@ pub struct Agent {
     pub http: Client,
     version: &'static str,
     forwarded_for: Option<String>,
+    key: Option<String>,
 }
 
 /// An opened enquiry.
@@ -46,7 +47,11 @@ impl Ticket {
 impl Agent {
     pub fn new(server: &str, slug: &str) -> Self {
         let http = super::http_builder().build().unwrap();
-        Self { url: format!("{server}/s/{slug}/mcp"), http, version: MODERN, forwarded_for: None }
+        Self { url: format!("{server}/s/{slug}/mcp"), http, version: MODERN, forwarded_for: None, key: None }
+    }
+
+    pub fn at(self, url: String, key: Option<&str>) -> Self {
+        Self { url, key: key.map(Into::into), ..self }
     }
 
     pub fn speaking(&self, version: &'static str) -> Self {
@@ -68,6 +73,9 @@ impl Agent {
             if let Some(name) = params["name"].as_str().or(params["uri"].as_str()) {
                 request = request.header("mcp-name", name);
             }
+        }
+        if let Some(key) = &self.key {
+            request = request.bearer_auth(key);
         }
         if let Some(address) = &self.forwarded_for {
             request = request.header("x-forwarded-for", address);

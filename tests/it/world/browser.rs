@@ -138,6 +138,10 @@ impl Browser {
         self.get(&ticket.page()).await.html.rsplit_once("?revise=").unwrap().1.split('"').next().unwrap().into()
     }
 
+    pub async fn triage(&self, ticket: &Ticket, action: &str) -> Seen {
+        self.post("/admin/triage", &[("id", ticket.id()), ("action", action)]).await
+    }
+
     pub async fn reply(&self, ticket: &Ticket, message: &str) {
         self.post(&ticket.page(), &[("message", message)]).await.redirects_to(&ticket.page());
     }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod browser;
+mod imap;
 mod letters;
 mod program;
 mod receiver;
@@ -12,6 +13,7 @@ use std::num::NonZeroU32;
 
 pub use agent::{Agent, MODERN, Ticket, VERSIONS};
 pub use browser::{Browser, Seen};
+pub use imap::ImapServer;
 pub use letters::Letter;
 use platform::{Clock, Links, Platform, Reach, Settings, limits::PlanChange, mail::Transport};
 pub use program::Program;
@@ -33,12 +35,20 @@ pub struct Setup {
     pub behind_proxy: bool,
     /// Without it, mail is written to the test's folder.
     pub smtp_url: Option<String>,
+    pub imap_url: Option<String>,
     pub reach: Reach,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { address_limit: 1_000, public_url: None, behind_proxy: false, smtp_url: None, reach: Reach::AlsoLoopback }
+        Self {
+            address_limit: 1_000,
+            public_url: None,
+            behind_proxy: false,
+            smtp_url: None,
+            imap_url: None,
+            reach: Reach::AlsoLoopback,
+        }
     }
 }
 
@@ -79,6 +89,7 @@ impl World {
                 None => Transport::folder(store.folder().join("mail"), SENDER),
             }
             .unwrap(),
+            mailbox: setup.imap_url.as_deref().map(|url| platform::mail::Mailbox::new(url).unwrap()),
             reach: setup.reach,
             clock: clock.clone(),
         };
@@ -125,6 +136,13 @@ impl World {
         eventually("the jobs are done", async || !self.platform.has_due_jobs().await.unwrap()).await;
     }
 
+    /// Also waits for the search index, so that no row changes by itself.
+    pub async fn quiet(&self) {
+        self.settle().await;
+        eventually("all is indexed", async || self.store.count("conversations WHERE indexed < position").await == 0)
+            .await;
+    }
+
     pub async fn after(&self, pause: chrono::TimeDelta) {
         self.clock.advance(pause);
         self.settle().await;
@@ -138,6 +156,31 @@ impl World {
 
     pub fn agent(&self, slug: &str) -> Agent {
         Agent::new(&self.url, slug)
+    }
+
+    pub async fn key(&self, slug: &str, scope: &str) -> String {
+        self.platform
+            .create_key(&self.platform.as_operator(slug).await.unwrap(), "Test", scope.parse().unwrap())
+            .await
+            .unwrap()
+    }
+
+    /// A supplier's own assistant.
+    pub fn inbox(&self, key: &str) -> Agent {
+        self.agent("").at(format!("{}/inbox/mcp", self.url), Some(key))
+    }
+
+    pub async fn account_id(&self, email: &str) -> String {
+        self.store.sql(&format!("SELECT CAST(id AS TEXT) FROM accounts WHERE email = '{email}'")).await.remove(0)
+    }
+
+    /// Somebody whom `owner` has invited, logged in.
+    pub async fn colleague(&self, owner: &Browser, email: &str, role: &str) -> Browser {
+        owner.post("/admin/team", &[("email", email), ("role", role)]).await.is(303);
+        let browser = self.browser();
+        browser.post(&self.mail_to(email).await[0].link(), &[("password", PASSWORD)]).await.redirects_to("/login");
+        browser.log_in(email, PASSWORD).await.redirects_to("/admin");
+        browser
     }
 
     pub fn browser(&self) -> Browser {

@@ -35,6 +35,10 @@ impl Receiver {
         self.status.store(status, Relaxed);
     }
 
+    pub fn bodies(&self) -> Vec<Value> {
+        self.calls.lock().unwrap().iter().map(|(_, body)| serde_json::from_str(body).unwrap()).collect()
+    }
+
     /// The bodies so far, each of which must be signed with `secret`.
     pub fn events(&self, secret: &str) -> Value {
         let signer = standardwebhooks::Webhook::new(secret).unwrap();

@@ -11,7 +11,8 @@ use crate::ui::{Glyph, Icon, Moment, size_text};
 /// Who looks at a conversation.
 pub struct Viewer<'a> {
     pub is_supplier: bool,
-    pub supplier_name: &'a str,
+    /// For the team, who wrote an entry of theirs. For the buyer, only ever the business.
+    pub name_of_supplier: &'a dyn Fn(&Entry) -> String,
     /// The conversation's page. Its files and quotes lie below it.
     pub path: &'a str,
     /// The buttons of an open quote, given that quote's path.
@@ -19,13 +20,13 @@ pub struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    fn name(&self, author: Author) -> &str {
-        match (author, self.is_supplier) {
-            (Author::Supplier, true) | (Author::Buyer, false) => "You",
-            (Author::Supplier, false) => self.supplier_name,
-            (Author::Agent, true) => "The customer’s AI agent",
-            (Author::Agent, false) => "Your AI assistant",
-            (Author::Buyer, true) => "The customer",
+    fn name(&self, entry: &Entry) -> String {
+        match (entry.author, self.is_supplier) {
+            (Author::Supplier, _) => (self.name_of_supplier)(entry),
+            (Author::Agent, true) => "The customer’s AI agent".into(),
+            (Author::Agent, false) => "Your AI assistant".into(),
+            (Author::Buyer, true) => "The customer".into(),
+            (Author::Buyer, false) => "You".into(),
         }
     }
 }
@@ -42,7 +43,7 @@ pub fn history(history: &History, viewer: &Viewer) -> Element {
 
 pub fn item(history: &History, entry: &Entry, viewer: &Viewer) -> Element {
     let side = if (entry.author == Author::Supplier) == viewer.is_supplier { "ours" } else { "theirs" };
-    let (id, who) = (format!("entry-{}", entry.position), viewer.name(entry.author));
+    let (id, who) = (format!("entry-{}", entry.position), viewer.name(entry));
     match (entry.kind, history.quote_of(entry)) {
         (EntryKind::Message, _) => rsx! {
             li { class: "entry {side}", id,

@@ -7,7 +7,7 @@ mod posted;
 mod quote;
 
 pub use composer::Composer;
-pub use history::{Viewer, history};
+pub use history::{Viewer, history, item};
 pub use live::changes;
 pub use posted::Posted;
 pub use quote::{offer_table, printable};

@@ -82,7 +82,17 @@ impl Posted {
             platform.discard_files(&self.files).await;
             return Err(refusal.clone());
         }
-        platform.post_message(seat, &Message { text: self.fields.get("message"), files: &self.files, request_id }).await
+        platform
+            .post_message(
+                seat,
+                &Message {
+                    text: self.fields.get("message"),
+                    files: &self.files,
+                    request_id,
+                    seen: self.fields.get("seen").parse().ok(),
+                },
+            )
+            .await
     }
 }
 

@@ -53,7 +53,10 @@ async fn receive(platform: &Platform, token: &str, request: Request) -> Result<V
                 .await;
             let files = vec![received?];
             platform
-                .post_message(&ticket.seat, &Message { text: "", files: &files, request_id: &ticket.request_id })
+                .post_message(
+                    &ticket.seat,
+                    &Message { text: "", files: &files, request_id: &ticket.request_id, seen: None },
+                )
                 .await?;
             files
         };

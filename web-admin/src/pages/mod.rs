@@ -1,4 +1,3 @@
-pub mod account;
 pub mod agent_view;
 pub mod buyer;
 pub mod connect;
@@ -6,9 +5,12 @@ pub mod files;
 pub mod home;
 pub mod import;
 pub mod inbox;
+pub mod insight;
 pub mod log_in;
 pub mod profile;
 pub mod quote;
+pub mod recovery;
 pub mod services;
+pub mod settings;
 pub mod sign_up;
 pub mod supplier;

@@ -9,7 +9,6 @@ use platform::{Platform, accounts::MIN_PASSWORD, limits::Address, suppliers::Sig
 use crate::{
     failure::Page,
     form::{Fields, Problems},
-    login,
     ui::{self, Alert, CurrencySelect, Input},
 };
 
@@ -26,7 +25,7 @@ pub async fn submit(State(platform): State<Platform>, Extension(address): Extens
         password: fields.text("password"),
     };
     Ok(match platform.sign_up(&form, address).await {
-        Ok(token) => login::redirect_with(&platform, Some(token), "/admin"),
+        Ok(()) => axum::response::Redirect::to("/login?done=signed-up").into_response(),
         Err(error) => view(&platform, &form, &Problems::from(error)?),
     })
 }

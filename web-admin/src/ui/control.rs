@@ -117,3 +117,8 @@ pub fn Rows(legend: String, hint: String, add: String, error: Option<String>, ch
         }
     }
 }
+
+#[component]
+pub fn PasswordAgain(error: Option<String>) -> Element {
+    rsx! { Input { name: "current_password", label: "Your password", error, r#type: "password", required: true, autocomplete: "current-password" } }
+}

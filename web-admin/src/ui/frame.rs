@@ -3,7 +3,7 @@
 use axum::response::{Html, IntoResponse};
 use dioxus::prelude::*;
 use http::StatusCode;
-use platform::enquiries::{Counts, State};
+use platform::inbox::Counts;
 
 use super::{Glyph, Icon};
 use crate::{assets, failure::Page, login::Admin};
@@ -14,15 +14,17 @@ pub enum Section {
     Services,
     Profile,
     Connect,
-    Account,
+    Insight,
+    Settings,
 }
 
-const SECTIONS: [(Section, &str, &str, Glyph); 5] = [
+const SECTIONS: [(Section, &str, &str, Glyph); 6] = [
     (Section::Inbox, "/admin", "Inbox", Glyph::Inbox),
     (Section::Services, "/admin/services", "Prices", Glyph::Tag),
     (Section::Profile, "/admin/profile", "Profile", Glyph::Shop),
     (Section::Connect, "/admin/connect", "Connect", Glyph::Link),
-    (Section::Account, "/admin/account", "Account", Glyph::Person),
+    (Section::Insight, "/admin/insight", "Insight", Glyph::Chart),
+    (Section::Settings, "/admin/settings", "Settings", Glyph::Sliders),
 ];
 
 fn document(title: &str, class: &str, body: Element) -> Html<String> {
@@ -105,7 +107,7 @@ impl Admin {
 
     pub fn frame(&self, current: Section, title: &str, counts: &Counts, content: Element) -> Html<String> {
         let tenant = self.member.tenant();
-        let waiting = counts.of(State::WaitingForSupplier);
+        let waiting = counts.waiting();
         let body = rsx! {
             header { class: "sidebar",
                 {brand("/admin")}
@@ -115,7 +117,7 @@ impl Admin {
                             Icon { glyph }
                             span { "{label}" }
                             if section == Section::Inbox && waiting > 0 {
-                                span { class: "count", "{counts.label(State::WaitingForSupplier)}" }
+                                span { class: "count", "{Counts::label(waiting)}" }
                             }
                         }
                     }
@@ -125,7 +127,8 @@ impl Admin {
                     span { "View your public page" }
                 }
             }
-            main { id: "main", {content} }
+            main { id: "main", tabindex: "0", {content} }
+            script { src: assets::address("inbox.js"), r#type: "module" }
         };
         document(title, "admin", body)
     }

@@ -8,8 +8,8 @@ mod piece;
 mod price;
 
 pub use assistants::Assistants;
-pub use control::{CurrencySelect, Input, Rows, Select, TextArea};
+pub use control::{CurrencySelect, Input, PasswordAgain, Rows, Select, TextArea};
 pub use frame::{Section, one_button_page, plain_page, public_page};
 pub use icon::{Glyph, Icon};
-pub use piece::{Alert, Confirm, Copyable, Done, Moment, Pager, size_text};
+pub use piece::{Alert, Confirm, Copyable, Done, Menu, Moment, Pager, duration_text, size_text};
 pub use price::price_lines;

@@ -23,6 +23,15 @@ pub fn Done(what: String) -> Element {
         "unsubscribed" => "We will send you no more email about this.",
         "erased" => "Your contact details are erased.",
         "replaced" => "This page has a new link, and the old one is dead. Bookmark it again.",
+        "kept" => "Saved.",
+        "invited" => "The invitation is on its way.",
+        "joined" => "You have joined the team. Log in to start.",
+        "tested" => "A test is on its way. Reload in a moment to see how it went.",
+        "closed" => "The business is erased.",
+        "reset-sent" => "If that address has an account, we have emailed it a link.",
+        "signed-up" => {
+            "Thank you. We have emailed you. Unless the address had an account before, you can log in right away."
+        }
         "deleted" => "Deleted.",
         "password" => "Your password is changed, and other devices are logged out.",
         "address" => "Your address is changed. The old one keeps working.",
@@ -98,5 +107,24 @@ pub fn size_text(bytes: usize) -> String {
     match bytes {
         ..1_048_576 => format!("{} KB", bytes.div_ceil(1_024)),
         _ => format!("{:.1} MB", bytes as f64 / 1_048_576.0),
+    }
+}
+
+pub fn duration_text(seconds: i64) -> String {
+    match (seconds + 59) / 60 {
+        minutes @ ..120 => format!("{} min", minutes.max(1)),
+        minutes @ ..2_880 => format!("{} hours", (minutes + 30) / 60),
+        minutes => format!("{} days", (minutes + 720) / 1_440),
+    }
+}
+
+/// A button that opens a form of buttons, with no script.
+#[component]
+pub fn Menu(label: String, action: String, #[props(default)] shortcut: String, children: Element) -> Element {
+    rsx! {
+        details { class: "menu", "name": "menu",
+            summary { class: "button quiet small", "data-key": shortcut, "{label}" }
+            form { method: "post", action, {children} }
+        }
     }
 }

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Platform, Result,
-    accounts::Member,
+    accounts::{Action, Member, Role, audit},
     db::{rows, values},
     suppliers::{Edit, PublicTenant},
 };
@@ -40,6 +40,7 @@ impl Platform {
     }
 
     pub async fn import_catalogue(&self, member: &Member, import: &Import) -> Result<Outcome> {
+        member.require(Role::Member)?;
         loop {
             let tenant = self.newest_tenant(member.supplier_id()).await?;
             let plan = match self.plan_import(&tenant, import).await? {
@@ -50,6 +51,7 @@ impl Platform {
             let Some(mut edit) = Edit::begin_unless_changed(self, &tenant).await? else { continue };
             undo::remember(&mut edit.tx, &tenant, &plan.services, &import.file_name, self.now()).await?;
             replace(&mut edit, &tenant, &plan.services).await?;
+            audit(&mut edit.tx, member, Action::ImportedAPriceList, None, self.now()).await?;
             edit.commit().await?;
             return Ok(Ok(plan.report));
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Platform, Result, Time,
-    accounts::Member,
+    accounts::{Action, Member, Role, audit},
     catalogue::Service,
     db::{Json, Tx, sql},
     suppliers::{Edit, PublicTenant},
@@ -71,6 +71,7 @@ impl Platform {
 
     /// Returns whether there was an import to undo.
     pub async fn undo_import(&self, member: &Member) -> Result<bool> {
+        member.require(Role::Member)?;
         loop {
             let tenant = self.newest_tenant(member.supplier_id()).await?;
             let Some(mut edit) = Edit::begin_unless_changed(self, &tenant).await? else { continue };
@@ -81,6 +82,7 @@ impl Platform {
                 move || row.json::<WayBack>("way_back").map(|back| back.restore(current.catalogue.services()));
             let services = self.heavy.run(restore).await??;
             super::replace(&mut edit, &tenant, &services).await?;
+            audit(&mut edit.tx, member, Action::UndidAnImport, None, self.now()).await?;
             edit.commit().await?;
             return Ok(true);
         }

@@ -3,7 +3,11 @@
 use chrono::TimeDelta;
 
 use crate::{
-    Error, Platform, Result, accounts::Member, catalogue::price_list::MAX_FILE_BYTES, db::sql, input::file_name,
+    Error, Platform, Result,
+    accounts::{Member, Role},
+    catalogue::price_list::MAX_FILE_BYTES,
+    db::sql,
+    input::file_name,
     random_token,
 };
 
@@ -21,6 +25,7 @@ impl Upload {
 impl Platform {
     /// Returns the upload's id. A supplier has one at a time.
     pub async fn hold_upload(&self, member: &Member, upload: &Upload) -> Result<String> {
+        member.require(Role::Member)?;
         match upload.file.len() {
             0 => return Err(Error::invalid("file", "Choose a file, or paste some rows.")),
             1..=MAX_FILE_BYTES => {}
@@ -41,6 +46,7 @@ impl Platform {
     }
 
     pub async fn upload(&self, member: &Member, id: &str) -> Result<Upload> {
+        member.require(Role::Member)?;
         let select = sql("SELECT file_name, file FROM uploads WHERE supplier_id = $1 AND id = $2");
         let row = select.bind(member.supplier_id()).bind(id).one(&self.db).await?;
         Ok(Upload { file_name: row.get("file_name")?, file: row.get("file")? })

@@ -41,7 +41,7 @@ fn needs_guard(text: &str) -> bool {
 }
 
 /// An apostrophe in front keeps a cell from being run as a formula.
-fn guard(text: Option<&str>) -> String {
+pub(crate) fn guard(text: Option<&str>) -> String {
     match text {
         Some(text) if needs_guard(text) => format!("'{text}"),
         _ => text.unwrap_or_default().into(),

@@ -19,6 +19,7 @@ mod sheet_choice;
 
 use chrono::{DateTime, Utc};
 
+pub(crate) use self::export::guard as as_text_cell;
 pub use self::{
     choices::{Choices, FileCurrency},
     export::export,

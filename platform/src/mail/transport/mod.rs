@@ -81,6 +81,20 @@ impl Transport {
         self.sender.email.as_ref()
     }
 
+    /// Deletes the mail in the folder whose message ids start with one of these ids.
+    pub(crate) async fn erase(&self, ids: std::collections::HashSet<String>) {
+        let Way::Folder(dir) = self.way.clone() else { return };
+        let erase = move || {
+            let files = fs::read_dir(dir).into_iter().flatten().flatten();
+            let mut about_them = files
+                .filter(|file| file.file_name().to_string_lossy().split('_').nth(1).is_some_and(|id| ids.contains(id)));
+            about_them.try_for_each(|file| fs::remove_file(file.path()))
+        };
+        if let Ok(Err(error)) = tokio::task::spawn_blocking(erase).await {
+            tracing::error!(%error, "could not erase mail from the folder");
+        }
+    }
+
     pub async fn send(&self, mail: &Mail, now: DateTime<Utc>) -> Result<(), SendError> {
         let message = mail.render(&self.sender, now).map_err(SendError::Permanent)?;
         match &self.way {
@@ -89,8 +103,8 @@ impl Transport {
                 Err(_) => Err(SendError::Temporary("The mail server did not answer in time.".into())),
             },
             Way::Folder(dir) => {
-                let dir = dir.clone();
-                let written = tokio::task::spawn_blocking(move || write(&dir, &message.formatted(), now)).await;
+                let (dir, about) = (dir.clone(), mail.message_id.split('.').next().unwrap_or_default().to_owned());
+                let written = tokio::task::spawn_blocking(move || write(&dir, &about, &message.formatted(), now)).await;
                 written
                     .unwrap_or_else(|error| Err(error.into()))
                     .map_err(|error| SendError::Temporary(format!("The mail could not be written: {}.", error.kind())))
@@ -104,12 +118,12 @@ fn sender(from: &str) -> Result<Mailbox, String> {
 }
 
 /// Only the owner may read it, since links in mail are credentials. It gets its name once it is whole.
-fn write(dir: &Path, raw: &[u8], now: DateTime<Utc>) -> io::Result<()> {
+fn write(dir: &Path, about: &str, raw: &[u8], now: DateTime<Utc>) -> io::Result<()> {
     let mut folder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
     folder.recursive(true).create(dir)?;
-    let prefix = now.format("%Y%m%d-%H%M%S%.3f-").to_string();
+    let prefix = format!("{}_{about}_", now.format("%Y%m%d-%H%M%S%.3f"));
     let mut file = tempfile::Builder::new().prefix(&prefix).suffix(".part").tempfile_in(dir)?;
     file.write_all(raw)?;
     let name = file.path().with_extension("eml");

@@ -23,8 +23,12 @@ pub async fn view(buyer: &Buyer, typed: &Fields, problems: &Problems, done: &str
         State::WaitingForAgent => ("calm", "The supplier has replied"),
         State::Closed => ("", "Closed"),
     };
-    let viewer =
-        Viewer { is_supplier: false, supplier_name: &tenant.profile.name, path: &path, quote_actions: &decide };
+    let viewer = Viewer {
+        is_supplier: false,
+        name_of_supplier: &|_| tenant.profile.name.clone(),
+        path: &path,
+        quote_actions: &decide,
+    };
     // A problem is shown beside the form that it came from.
     let (is_reply, is_email) = (typed.has("message"), typed.has("email"));
     let content = rsx! {

@@ -1,47 +1,39 @@
 use dioxus::prelude::*;
-use platform::enquiries::{Author, Counts, EntryKind, InboxPage, State, Summary};
+use platform::{
+    enquiries::{Author, EntryKind},
+    inbox::{Counts, InboxPage, Summary},
+};
 
-use super::state_badge;
-use crate::{form::Fields, ui::Moment};
+use super::{Desk, sorting, state_badge};
+use crate::ui::Moment;
 
-const TABS: [(Option<State>, &str); 4] = [
-    (None, "All"),
-    (Some(State::WaitingForSupplier), "To answer"),
-    (Some(State::WaitingForAgent), "Answered"),
-    (Some(State::Closed), "Closed"),
+const TABS: [(&str, &str); 5] = [
+    ("", "All"),
+    ("waiting_for_supplier", "To answer"),
+    ("waiting_for_agent", "Answered"),
+    ("snoozed", "Snoozed"),
+    ("closed", "Closed"),
 ];
 
-/// Which enquiries the list shows. It travels in links, so that opening one keeps the list as it is.
-pub struct Filter {
-    pub state: Option<State>,
-    pub before: Option<String>,
-}
-
-impl Filter {
-    pub fn read(asked: &Fields) -> Self {
-        Self { state: asked.get("state").parse().ok(), before: asked.given("before").map(Into::into) }
-    }
-
-    pub fn link(&self, path: &str) -> String {
-        let mut query = url::form_urlencoded::Serializer::new(String::new());
-        query.extend_pairs(self.state.map(|state| ("state", <&str>::from(state))));
-        query.extend_pairs(self.before.iter().map(|before| ("before", before)));
-        format!("{path}?{}", query.finish()).trim_end_matches('?').to_owned()
-    }
-}
-
-pub fn view(filter: &Filter, page: &InboxPage, counts: &Counts, open: Option<&str>) -> Element {
-    let link = |state, before| Filter { state, before }.link("/admin");
+pub fn view(desk: &Desk, page: &InboxPage, counts: &Counts, open: Option<&str>) -> Element {
+    let (view, state) = (&desk.view, desk.view.get("state").unwrap_or_default());
+    let tabs = TABS.into_iter().filter(|(tab, _)| *tab != "snoozed" || counts.snoozed > 0 || state == "snoozed");
     rsx! {
         section { class: "queue", aria_label: "Enquiries",
             header {
-                h2 { "Enquiries" }
+                div { class: "spread", id: "queue-title", "data-live": "replace",
+                    h2 { "Enquiries" }
+                    if counts.unread > 0 {
+                        span { class: "hint", "{Counts::label(counts.unread)} unread" }
+                    }
+                }
+                {finder(desk)}
                 nav { class: "tabs", aria_label: "Filter", id: "tabs", "data-live": "replace",
-                    for (state, label) in TABS {
-                        a { href: link(state, None), aria_current: if state == filter.state { "true" },
+                    for (tab, label) in tabs {
+                        a { href: view.with("state", tab).link("/admin"), aria_current: if tab == state { "true" },
                             "{label}"
-                            if let Some(state @ State::WaitingForSupplier) = state.filter(|state| counts.of(*state) > 0) {
-                                span { class: "count", "{counts.label(state)}" }
+                            if tab == "waiting_for_supplier" && counts.waiting() > 0 {
+                                span { class: "count", "{Counts::label(counts.waiting())}" }
                             }
                         }
                     }
@@ -49,22 +41,55 @@ pub fn view(filter: &Filter, page: &InboxPage, counts: &Counts, open: Option<&st
             }
             ul { id: "enquiries", "data-live": "replace",
                 for enquiry in &page.enquiries {
-                    li { {row(enquiry, filter, open)} }
-                }
-                if page.enquiries.is_empty() {
-                    li { class: "empty",
-                        p { if counts.is_empty() { "No enquiries yet. They appear here as they arrive." } else { "Nothing here." } }
+                    li { class: if enquiry.is_repeat { "repeat" },
+                        if desk.may_write() {
+                            label { class: "tick", input { r#type: "checkbox", form: "bulk", name: "id", value: "{enquiry.id}", aria_label: "Tick {enquiry.subject}" } }
+                        }
+                        {row(desk, enquiry, open)}
                     }
                 }
-                if page.older.is_some() {
-                    li { class: "pager", a { class: "button quiet small", href: link(filter.state, page.older.clone()), "Older enquiries" } }
+                if page.enquiries.is_empty() {
+                    li { class: "empty", p { if counts.is_empty() { "No enquiries yet. They appear here as they arrive." } else { "Nothing here." } } }
                 }
+                if let Some(older) = &page.older {
+                    li { class: "pager", a { class: "button quiet small", href: view.with("before", older).link("/admin"), "Older enquiries" } }
+                }
+            }
+            if desk.may_write() {
+                {sorting::bulk_bar(desk)}
             }
         }
     }
 }
 
-fn row(enquiry: &Summary, filter: &Filter, open: Option<&str>) -> Element {
+fn finder(desk: &Desk) -> Element {
+    let select = |name, label: &str, options: Vec<(String, String)>| {
+        rsx! {
+            select { name, aria_label: label, "data-submit": "",
+                option { value: "", "{label}" }
+                for (value, label) in options {
+                    option { selected: desk.view.get(name) == Some(&value), value: "{value}", "{label}" }
+                }
+            }
+        }
+    };
+    let people = desk.team.iter().map(|person| (person.id.to_string(), desk.name(Some(person.id)).into()));
+    rsx! {
+        form { class: "finder", role: "search", method: "get", action: "/admin",
+            input { r#type: "hidden", name: "state", value: desk.view.get("state").unwrap_or_default() }
+            input { r#type: "search", name: "q", value: desk.view.get("q").unwrap_or_default(), aria_label: "Search enquiries", placeholder: "Search", "data-key": "/" }
+            if desk.team.len() > 1 {
+                {select("assignee", "Anybody’s", people.chain([("nobody".into(), "Unassigned".into())]).collect())}
+            }
+            if !desk.labels.is_empty() {
+                {select("label", "Any label", desk.labels.iter().map(|label| (label.clone(), label.clone())).collect())}
+            }
+            noscript { button { class: "button quiet small", r#type: "submit", "Find" } }
+        }
+    }
+}
+
+fn row(desk: &Desk, enquiry: &Summary, open: Option<&str>) -> Element {
     let preview = match (enquiry.last_kind, enquiry.last_author) {
         (EntryKind::Message, Author::Supplier) => format!("You: {}", enquiry.preview),
         (EntryKind::Closed, Author::Supplier) => "You closed it.".into(),
@@ -81,7 +106,7 @@ fn row(enquiry: &Summary, filter: &Filter, open: Option<&str>) -> Element {
     rsx! {
         a {
             class: if enquiry.unread { "enquiry unread" } else { "enquiry" },
-            href: filter.link(&format!("/admin/enquiries/{}", enquiry.id)),
+            href: desk.view.link(&format!("/admin/enquiries/{}", enquiry.id)),
             aria_current: if open == Some(&enquiry.id) { "page" },
             if enquiry.unread {
                 span { class: "dot", role: "img", aria_label: "Unread" }
@@ -90,8 +115,16 @@ fn row(enquiry: &Summary, filter: &Filter, open: Option<&str>) -> Element {
             Moment { at: enquiry.updated_at, brief: true }
             span { class: "preview", dir: "auto", "{preview}" }
             span { class: "meta",
-                {state_badge(enquiry.state)}
-                if let Some(name) = &enquiry.contact_name {
+                {state_badge(enquiry.state, enquiry.outcome)}
+                if enquiry.is_repeat {
+                    span { class: "badge", "Likely repeat" }
+                }
+                for label in &enquiry.labels {
+                    span { class: "badge", "{label}" }
+                }
+                if enquiry.assignee.is_some() {
+                    span { "For: {desk.name(enquiry.assignee)}" }
+                } else if let Some(name) = &enquiry.contact_name {
                     span { "{name}" }
                 }
             }

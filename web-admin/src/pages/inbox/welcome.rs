@@ -1,9 +1,24 @@
 //! What the right side shows while no enquiry is open: the first-run checklist, until it is done.
 
 use dioxus::prelude::*;
-use platform::enquiries::Counts;
+use platform::inbox::Counts;
 
 use crate::{login::Admin, ui::Copyable};
+
+const SHORTCUTS: [(&str, &str); 12] = [
+    ("j", "Next"),
+    ("k", "Previous"),
+    ("r", "Reply"),
+    ("n", "Private note"),
+    ("q", "Quote"),
+    ("e", "Close"),
+    ("s", "Snooze"),
+    ("a", "Assign"),
+    ("l", "Label"),
+    ("x", "Tick"),
+    ("/", "Search"),
+    ("u", "Back here"),
+];
 
 pub fn view(admin: &Admin, counts: &Counts) -> Element {
     let tenant = admin.member.tenant();
@@ -33,10 +48,18 @@ pub fn view(admin: &Admin, counts: &Counts) -> Element {
                 div { class: "empty",
                     h2 { "Choose an enquiry" }
                     p { "New ones appear in the list by themselves." }
+                    {admin.unconfirmed_notice()}
+                    dl { class: "facts keys", aria_label: "Keyboard shortcuts",
+                        for (key, what) in SHORTCUTS {
+                            dt { kbd { "{key}" } }
+                            dd { "{what}" }
+                        }
+                    }
                 }
             } else {
                 div { class: "stack",
                     h2 { "Get {tenant.profile.name} ready" }
+                    {admin.unconfirmed_notice()}
                     ol { class: "card checklist",
                         for (done, href, title, why) in steps {
                             li { class: if done { "done" },

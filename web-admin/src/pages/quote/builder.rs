@@ -1,7 +1,7 @@
 use dioxus::prelude::*;
 use platform::{
     Time,
-    enquiries::Thread,
+    inbox::Thread,
     quotes::{LineForm, Offer, QuoteForm, Status},
     random_token,
 };
@@ -43,6 +43,8 @@ impl Builder<'_> {
             }
         }
         self.form.lines.push(LineForm::default());
+        // It moves on only once they have been shown what they missed.
+        let seen = self.form.seen.filter(|_| problems.of("seen").is_none()).unwrap_or(self.thread.position);
         let path = format!("/admin/enquiries/{}", self.thread.id);
         let content = || {
             rsx! {
@@ -52,11 +54,17 @@ impl Builder<'_> {
                         h1 { "Write a quote" }
                     }
                 }
-                Alert { text: problems.summary() }
+                Alert { text: problems.of("seen").or(problems.summary()) }
+            if problems.of("seen").is_some() {
+                for entry in self.thread.history.entries.iter().filter(|entry| Some(entry.position) > self.form.seen) {
+                    p { class: "card prose", "{self.thread.history.event(entry)}{entry.text}" }
+                }
+            }
                 form { class: "stack", method: "post", action: "{path}/quotes",
                     // Pressing Enter uses the first button, which must never be the one that sends.
                     button { class: "unseen", r#type: "submit", name: "do", value: "preview", tabindex: "-1", "Update" }
                     input { r#type: "hidden", name: "request_id", value: random_token() }
+                input { r#type: "hidden", name: "seen", value: "{seen}" }
                     if let Some((offer, valid_until, fingerprint)) = &self.shown {
                         section { class: "card stack", aria_label: "Preview",
                             h2 { "This is what they will get" }

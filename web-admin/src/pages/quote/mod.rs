@@ -11,6 +11,8 @@ use axum::{
 use builder::Builder;
 use platform::{
     Error,
+    accounts::Role,
+    inbox::Draft,
     money::{Decimal, parse_quantity},
     quotes::{LineForm, QuoteForm},
     suppliers::Tenant,
@@ -27,7 +29,11 @@ pub async fn start(admin: Admin, Path(id): Path<String>, Asked(asked): Asked) ->
     let Admin { platform, member } = &admin;
     let (seat, thread) = (platform.supplier_seat(member, &id).await?, platform.read_thread(member, &id).await?);
     let mut form = QuoteForm::for_supplier(member.tenant());
-    if let Some(earlier) = asked.given("revise") {
+    member.require(Role::Member)?;
+    let drafted = thread.drafts.iter().find_map(|draft| if let Draft::Quote(form) = draft { Some(form) } else { None });
+    if let Some(drafted) = drafted.filter(|_| asked.has("draft")) {
+        form = QuoteForm::clone(drafted);
+    } else if let Some(earlier) = asked.given("revise") {
         form = QuoteForm::from_offer(&platform.quote(&seat, earlier).await?.offer);
     } else if let Some(service) = thread.details.service_id.as_ref().and_then(|id| member.tenant().catalogue.get(id))
         && let [price] = &service.listing.prices[..]
@@ -43,6 +49,7 @@ pub async fn start(admin: Admin, Path(id): Path<String>, Asked(asked): Asked) ->
 pub async fn submit(admin: Admin, Path(id): Path<String>, fields: Fields) -> Page {
     let Admin { platform, member } = &admin;
     let (seat, thread) = (platform.supplier_seat(member, &id).await?, platform.read_thread(member, &id).await?);
+    member.require(Role::Member)?;
     let (tenant, mut form) = (member.tenant(), read(&fields));
     let mut shown = None;
     let outcome = match pick(tenant, &fields) {
@@ -96,6 +103,7 @@ fn read(fields: &Fields) -> QuoteForm {
         terms: fields.text("terms"),
         message: fields.text("note"),
         is_alternative: fields.given("is_alternative").is_some(),
+        seen: fields.get("seen").parse().ok(),
     }
 }
 

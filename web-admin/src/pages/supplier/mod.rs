@@ -14,7 +14,7 @@ use platform::{
     catalogue::Service,
     enquiries::Author,
     limits::Address,
-    suppliers::{Profile, Tenant},
+    suppliers::{Profile, Tenant, WEEKDAYS, hours::format_day},
 };
 
 use super::services::{Shown, search_box};
@@ -53,6 +53,9 @@ async fn view(platform: &Platform, tenant: &Tenant, typed: &Fields, problems: &P
                 p { class: "hint", "{location}" }
             }
             p { class: "lead prose", "{profile.description}" }
+            if let Some(notice) = &tenant.availability.away_notice {
+                p { class: "notice prose", "{notice}" }
+            }
             p { class: "actions",
                 a { class: "button", href: "#enquire", "Send an enquiry" }
                 a { class: "button quiet", href: "#connect", "Connect an assistant" }
@@ -65,6 +68,7 @@ async fn view(platform: &Platform, tenant: &Tenant, typed: &Fields, problems: &P
             }
             div { class: "stack",
                 {about(profile)}
+                {opening_hours(tenant)}
                 section { class: "card stack", id: "connect",
                     h2 { "Connect an assistant" }
                     p { "With this address, your AI assistant can read these prices and enquire for you." }
@@ -150,6 +154,26 @@ fn about(profile: &Profile) -> Element {
                             }
                         }
                     }
+                }
+            }
+        }
+    }
+}
+
+fn opening_hours(tenant: &Tenant) -> Element {
+    let hours = &tenant.availability.hours;
+    rsx! {
+        if let (Some(is_open), Some(zone)) = (hours.is_open(tenant.as_of), hours.time_zone) {
+            section { class: "card stack",
+                h2 { "Hours " span { class: if is_open { "badge calm" } else { "badge" }, if is_open { "Open now" } else { "Closed now" } } }
+                dl { class: "facts",
+                    for (day, spans) in WEEKDAYS.iter().zip(&hours.week) {
+                        dt { "{day}" }
+                        dd { "{format_day(spans)}" }
+                    }
+                }
+                p { class: "hint", "{zone} time."
+                    if let Some(seconds) = tenant.usual_reply_seconds { " Usually replies within {ui::duration_text(seconds.into())}." }
                 }
             }
         }

@@ -4,9 +4,11 @@
 
 mod catalogue;
 mod client;
+mod conversations;
 mod reads;
 mod server;
 mod stock;
+mod writes;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
@@ -17,6 +19,15 @@ async fn main() {
     }
     if wants("reads") {
         reads::run().await;
+    }
+    if wants("writes") {
+        writes::run().await;
+    }
+    if wants("conversation") {
+        conversations::long().await;
+    }
+    if wants("inbox") {
+        conversations::inbox().await;
     }
     if wants("catalogue") {
         catalogue::run().await;

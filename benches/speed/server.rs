@@ -69,6 +69,23 @@ impl Site {
         self.folder.path()
     }
 
+    pub fn database_url(&self) -> String {
+        self.postgres.clone().unwrap_or_else(|| format!("sqlite://{}/tradedoor.db", self.folder().display()))
+    }
+
+    pub async fn count(&self, rows: &str) -> i64 {
+        let (url, select) = (self.database_url(), AssertSqlSafe(format!("SELECT COUNT(*) FROM {rows}")));
+        match self.postgres {
+            Some(_) => {
+                sqlx::query_scalar(select).fetch_one(&mut PgConnection::connect(&url).await.unwrap()).await.unwrap()
+            }
+            None => sqlx::query_scalar(select)
+                .fetch_one(&mut sqlx::SqliteConnection::connect(&url).await.unwrap())
+                .await
+                .unwrap(),
+        }
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tradedoor"));
         command

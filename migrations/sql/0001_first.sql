@@ -98,7 +98,7 @@ CREATE TABLE logins (
 );
 CREATE INDEX logins_by_account ON logins (account_id);
 
--- Here and in api_keys, account_id is the owner who made it.
+-- Here, in api_keys and in webhooks, account_id is the owner who made it.
 CREATE TABLE invitations (
     id BIGINT PRIMARY KEY,
     supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
@@ -301,6 +301,7 @@ CREATE TABLE saved_replies (
 CREATE TABLE webhooks (
     id BIGINT PRIMARY KEY,
     supplier_id BIGINT NOT NULL REFERENCES suppliers (id) ON DELETE CASCADE,
+    account_id BIGINT,
     url TEXT NOT NULL,
     format TEXT NOT NULL,
     UNIQUE (supplier_id, url)

@@ -48,3 +48,12 @@ impl Cursor {
         (next < self.total).then(|| format!("r{}-{next}", self.revision))
     }
 }
+
+/// For a text that only sets the scene, and that could fill a result by itself.
+pub fn shortened(mut text: String, most_bytes: usize) -> String {
+    if text.len() > most_bytes {
+        text.truncate(text.floor_char_boundary(most_bytes));
+        text.push('…');
+    }
+    text
+}

@@ -8,7 +8,7 @@ use crate::world::{World, each};
 async fn the_next_call_shows_a_new_profile() {
     let world = World::new().await;
     let (agent, owner) = (world.supplier("acme").await, world.owner("acme").await);
-    for tool in ["get_provider_info", "get_capabilities", "get_pricing"] {
+    for tool in ["get_provider_info", "get_capabilities", "get_pricing"].repeat(3) {
         agent.call(tool, json!({})).await;
     }
     let form = [

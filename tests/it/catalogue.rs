@@ -56,11 +56,12 @@ async fn amounts_have_their_currencys_decimals_in_results_and_pages() {
 async fn search_takes_words_as_people_write_them() {
     let world = World::new().await;
     let services = json!([
-        { "name": "Radiator swap", "description": "Keeps the boiler as it is.", "category": "Heating" },
-        { "name": "Boiler service", "category": "Heating" },
-        { "name": "Bergkäse, würzig", "category": "Käse" },
-        { "name": "Battery pack AB-1200" },
-    ]);
+            { "name": "Radiator swap", "description": "Keeps the boiler as it is.", "category": "Heating" },
+            { "name": "Boiler service", "category": "Heating" },
+            { "name": "Bergkäse, würzig", "category": "Käse" },
+            { "name": "Battery pack AB-1200" },
+    { "name": "Apfelsaft" },
+        ]);
     let agent = world.supplier_with("acme", json!({ "services": services })).await;
     for (arguments, names) in [
         (json!({ "query": "BOILERS" }), json!(["Boiler service", "Radiator swap"])),
@@ -71,6 +72,7 @@ async fn search_takes_words_as_people_write_them() {
         (json!({ "query": "leaking radiator" }), json!(["Radiator swap"])),
         (json!({ "category": "heating", "query": "swap" }), json!(["Radiator swap"])),
         (json!({ "category": "KÄSE" }), json!(["Bergkäse, würzig"])),
+        (json!({ "query": "Saft" }), json!(["Apfelsaft"])),
         (json!({ "query": "helicopter" }), json!([])),
     ] {
         let found = agent.call("get_services", arguments.clone()).await;

@@ -74,7 +74,7 @@ async fn the_list_is_fixed() {
 async fn a_modern_list_says_how_long_it_may_be_kept() {
     let agent = World::new().await;
     let agent = agent.supplier("acme").await;
-    for _ in 0..2 {
+    for _ in 0..3 {
         let list = &agent.rpc("tools/list", json!({})).await["result"];
         assert_eq!((&list["ttlMs"], &list["cacheScope"]), (&json!(3_600_000), &json!("public")));
     }

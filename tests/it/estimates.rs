@@ -76,7 +76,7 @@ async fn a_dated_sale_starts_and_ends_by_the_clock_in_remembered_answers_too() {
                 k1\tStone\t42.00 GBP\t35.00 GBP\t2031-03-05T00:00Z/2031-03-06T00:00Z\tin_stock\n";
     world.owner("acme").await.import(feed).await;
     for amount in ["42.00", "35.00", "42.00"] {
-        for _ in 0..2 {
+        for _ in 0..3 {
             assert_eq!(agent.call("get_pricing", json!({})).await["prices"][0]["amount"], amount);
         }
         assert_eq!(estimate(&agent, &[("Stone", json!({}))]).await.unwrap()["total_min"], amount);
@@ -122,4 +122,30 @@ async fn questions_are_shown_checked_and_tabled() {
     ]);
     let page = owner.get(&with(answers).await.unwrap().page()).await;
     page.shows("<td>Which fuel?</td>").shows(">Oil</td>").shows(">9</td>").shows(">2031-04-03</td>");
+}
+
+#[tokio::test]
+async fn a_sale_hides_the_breaks_that_it_beats() {
+    let world = World::new().await;
+    let agent = world
+        .supplier_with("acme", json!({ "services": [{ "name": "Tile", "price": "£10, 10+: £9, 100+: £6, sale £7" }] }))
+        .await;
+    let price = &agent.call("get_pricing", json!({})).await["prices"][0];
+    assert_eq!((&price["amount"], each(&price["quantity_breaks"], "amount")), (&json!("7.00"), json!(["6.00"])));
+}
+
+#[tokio::test]
+async fn questions_that_start_alike_get_their_own_answers() {
+    let world = World::new().await;
+    let (agent, owner) = (world.supplier("acme").await, world.owner("acme").await);
+    let [kitchen, bathroom] =
+        ["kitchen", "bathroom"].map(|room| format!("How many square metres are to be tiled in the {room}?"));
+    owner
+        .post("/admin/services/new", &[("name", "Tiling"), ("question", &kitchen), ("question", &bathroom)])
+        .await
+        .is(303);
+    let service = agent.call("get_services", json!({ "query": "tiling" })).await["services"][0].take();
+    let answers = json!([{ "question_id": service["questions"][1]["question_id"], "answer": 4 }]);
+    let ticket = agent.enquire(json!({ "service_id": service["service_id"], "answers": answers })).await;
+    owner.get(&ticket.page()).await.shows(&bathroom).lacks(&kitchen);
 }

@@ -116,7 +116,13 @@ async fn any_https_origin_may_call() {
 async fn only_the_public_host_and_loopback_are_answered_even_from_memory() {
     let world = World::with(Setup { public_url: Some("https://door.example"), ..Default::default() }).await;
     let agent = world.supplier("acme").await;
-    for (host, status) in [("door.example", 200), ("localhost", 200), ("rebound.example", 403), ("door.example", 200)] {
+    for (host, status) in [
+        ("door.example", 200),
+        ("door.example", 200),
+        ("localhost", 200),
+        ("rebound.example", 403),
+        ("door.example", 200),
+    ] {
         let request = agent.request("tools/call", json!({ "name": "get_services" })).header("host", host);
         assert_eq!(request.send().await.unwrap().status(), status, "{host}");
     }

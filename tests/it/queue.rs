@@ -193,7 +193,7 @@ async fn hours_follow_daylight_saving_and_midnight_in_remembered_answers_too() {
         ("2032-07-13T08:30:00Z", false),
     ] {
         world.clock.set(now.parse().unwrap());
-        for _ in 0..2 {
+        for _ in 0..3 {
             let info = agent.call("get_provider_info", json!({})).await;
             assert_eq!(
                 (&info["hours"]["open_now"], &info["away_notice"]),

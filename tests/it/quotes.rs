@@ -114,6 +114,38 @@ async fn of_racing_responses_on_two_nodes_exactly_one_wins() {
     }
 }
 
+#[tokio::test]
+async fn a_price_brings_its_own_tax_into_a_quote() {
+    let world = World::new().await;
+    let (agent, owner) = (world.supplier("acme").await, world.owner("acme").await);
+    owner.import("name,price\nGross,£120 inc. VAT\nNet,£100 + VAT\n").await;
+    let path = format!("{}/quotes", agent.enquire(json!({})).await.page());
+    for (name, tax) in [("Gross", "added"), ("Net", "included")] {
+        let pick = format!("{}/0", agent.service_id(name).await);
+        let form =
+            [("pick", &*pick), ("tax", tax), ("tax_percent", "20"), ("description", "Other"), ("unit_price", "5")];
+        owner.post(&path, &form[..3]).await.shows("Total (GBP)</th><td class=\"number\">£120.00");
+        owner.post(&path, &form).await.is(422).shows("Type the line in yourself");
+    }
+}
+
+#[tokio::test]
+async fn a_revision_replaces_only_its_own_quote_and_never_an_accepted_one() {
+    let world = World::new().await;
+    let (agent, owner) = (world.supplier("acme").await, world.owner("acme").await);
+    let ticket = agent.enquire(json!({})).await;
+    let first = owner.quote(&ticket, &[]).await;
+    owner.quote(&ticket, &[("is_alternative", "on")]).await;
+    let revised = owner.quote(&ticket, &[("revises", &first)]).await;
+    assert_eq!(each(&agent.read(&ticket).await["quotes"], "status"), json!(["superseded", "open", "open"]));
+    let (path, form) =
+        (format!("{}/quotes", ticket.page()), [("description", "Job"), ("unit_price", "90"), ("revises", &revised)]);
+    let preview = owner.post(&path, &form).await;
+    agent.respond(&ticket, &revised, "accept").await.unwrap();
+    let send = [&form[..], &[("do", "send"), ("previewed", preview.hidden("previewed"))]].concat();
+    owner.post(&path, &send).await.is(422).shows("have just accepted Q-0003");
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Action {
     Quote { alternative: bool, days: i64 },

@@ -25,7 +25,13 @@ async fn an_invitation_works_once_and_says_nothing_of_anybodys() {
     rival.get(&here.page()).await.redirects_to(&here.page());
     rival.get(&here.page()).await.shows("At acme").lacks("name=\"message\"");
     rival.post(&here.page(), &[("message", "May I?")]).await.is(403);
+    let stale = format!(
+        "/admin/notifications{}",
+        rival.get("/admin/notifications").await.between("action=\"/admin/notifications", "\"")
+    );
+    rival.post(&stale, &[]).await.is(303);
     rival.get(&there.page()).await.is(303);
+    rival.post(&stale, &[]).await.is(403).shows("switched to another business");
     rival.reply(&there, "Here I may.").await;
     owner.get("/admin").await.shows("enquiry unread");
 }
@@ -38,12 +44,14 @@ async fn removal_is_at_once_and_the_last_owner_stays() {
     let key = second.post("/admin/tools/keys", &[("name", "Theirs")]).await.between("<code>", "<").to_owned();
     let (first_id, second_id) =
         (world.account_id("acme@example.com").await, world.account_id("second@example.com").await);
+    second.post("/admin/tools/webhooks", &[("url", &world.url)]).await.is(303);
     let mut stream = second.request(Method::GET, "/admin/events").send().await.unwrap();
 
     owner.post("/admin/team/role", &[("id", &second_id), ("role", "none")]).await.is(303);
     let ended = async { while stream.chunk().await.unwrap().is_some() {} };
     tokio::time::timeout(std::time::Duration::from_secs(10), ended).await.expect("the live stream went on");
     second.get("/admin").await.redirects_to("/login");
+    assert_eq!(world.store.count("webhooks").await, 0);
     assert_eq!(world.inbox(&key).request("tools/list", json!({})).send().await.unwrap().status(), 401);
     agent.enquire(json!({})).await;
     assert_eq!(world.mail_to("second@example.com").await.len(), 1);
@@ -109,6 +117,11 @@ async fn sign_up_and_reset_answer_alike_and_only_the_mail_tells() {
     owner.get("/admin").await.redirects_to("/login");
     owner.log_in("acme@example.com", "the newest password").await.is(303);
 
+    let unconfirmed = world.browser();
+    unconfirmed.log_in(new, "another password").await.is(303);
+    for path in ["/admin/tools/keys", "/admin/tools/webhooks", "/admin/team"] {
+        unconfirmed.post(path, &[("role", "owner")]).await.is(403).shows("Confirm your email");
+    }
     // Until it is confirmed, the new address gets no user's text.
     world.agent("marker").enquire(json!({ "subject": "Marker", "initial_message": "Marker" })).await;
     let letters = world.mail_to(new).await;

@@ -56,7 +56,10 @@ impl<S: Send + Sync> FromRequest<S> for Fields {
     type Rejection = Response;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
-        let form = Form::from_request(request, state).await;
+        // Access was checked before the body is read, so a form must not be held open until that has been lost.
+        let form = tokio::time::timeout(std::time::Duration::from_secs(10), Form::from_request(request, state)).await;
+        let form =
+            form.map_err(|_| (StatusCode::REQUEST_TIMEOUT, "The form took too long to arrive.").into_response())?;
         form.map(|Form(fields)| Self(fields)).map_err(IntoResponse::into_response)
     }
 }

@@ -11,7 +11,7 @@ use platform::{
     accounts::{LOGIN_DAYS, LoginToken, Member},
 };
 
-use crate::failure::Failure;
+use crate::{failure::Failure, form::Asked};
 
 /// A handler that takes this runs only for a logged-in member.
 pub struct Admin {
@@ -53,7 +53,17 @@ impl FromRequestParts<Platform> for Admin {
 
     async fn from_request_parts(parts: &mut Parts, platform: &Platform) -> Result<Self, Response> {
         match member(platform, &parts.headers).await {
-            Ok(member) => Ok(Self { platform: platform.clone(), member }),
+            Ok(member) => {
+                let Ok(Asked(asked)) = Asked::from_request_parts(parts, platform).await;
+                if let Some(slug) = asked.given("in")
+                    && !platform.tenant(slug).await.is_ok_and(|shown| shown.slug == member.tenant().slug)
+                {
+                    let moved =
+                        "You have switched to another business since that page was opened, so nothing was done.";
+                    return Err(Failure::from(Error::Forbidden(moved)).into_response());
+                }
+                Ok(Self { platform: platform.clone(), member })
+            }
             Err(Error::NotFound) => {
                 // A reply posts to its own page, where the draft is waiting.
                 let has_page = parts.method == Method::GET

@@ -33,7 +33,7 @@ pub struct Invited {
 
 impl Platform {
     pub async fn invite(&self, member: &Member, email: &str, role: Role) -> Result<()> {
-        member.require(Role::Owner)?;
+        member.require_confirmed_owner()?;
         let mut check = Checker::default();
         let email = check.email("email", email);
         if self.team(member).await?.iter().any(|colleague| colleague.email == email) {
@@ -92,7 +92,8 @@ impl Platform {
             link: self.links.to(&format!("/join/{}", self.sign(JOIN, &[&id.to_string()], VALID))),
             message_id: format!("{id}.invitation"),
         };
-        self.send_notice(&self.invitation(id).await?.invitation.email, notice).await
+        let Invited { invitation: Invitation { email, .. }, needs_password, .. } = self.invitation(id).await?;
+        if needs_password { self.send_notice(&email, notice).await } else { self.send_mail(notice.to(&email)).await }
     }
 
     async fn invitation(&self, id: i64) -> Result<Invited> {

@@ -32,7 +32,7 @@ pub struct Key {
 impl Platform {
     /// Returns the key itself, which is not kept. It ends when the person who made it leaves.
     pub async fn create_key(&self, member: &Member, name: &str, scope: Scope) -> Result<String> {
-        member.require(Role::Owner)?;
+        member.require_confirmed_owner()?;
         let mut check = Checker::default();
         let name = check.line("name", name, 60);
         check.at_most("name", self.keys_of(member).await?.len() + 1, MOST_KEYS);

@@ -100,6 +100,17 @@ impl Member {
         self.role.require(least)
     }
 
+    /// For giving lasting access. Whoever signed up under another's address must not keep a way in.
+    pub(crate) fn require_confirmed_owner(&self) -> Result<()> {
+        self.require(Role::Owner)?;
+        match self.person() {
+            Ok(person) if !person.is_confirmed => {
+                Err(Error::Forbidden("Confirm your email address first, from the link that we sent you."))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn person(&self) -> Result<&Person> {
         if let Actor::Person(person) = &self.actor { Ok(person) } else { Err(Error::NotFound) }
     }

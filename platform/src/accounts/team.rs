@@ -113,6 +113,7 @@ impl Platform {
         let on_member = |statement| sql(statement).bind(supplier_id).bind(account_id);
         if role != Some(Role::Owner) {
             on_member("DELETE FROM api_keys WHERE supplier_id = $1 AND account_id = $2").run(&mut edit.tx).await?;
+            on_member("DELETE FROM webhooks WHERE supplier_id = $1 AND account_id = $2").run(&mut edit.tx).await?;
             on_member("DELETE FROM invitations WHERE supplier_id = $1 AND account_id = $2").run(&mut edit.tx).await?;
         }
         if let Some(role) = role {

@@ -137,7 +137,10 @@ pub(crate) fn check_answers(check: &mut Checker, questions: &[Question], given: 
     let mut answers = Vec::new();
     for asked in questions {
         let field = format!("answers.{}", asked.question_id);
-        let found = given.iter().position(|(key, _)| id_of(key) == asked.question_id || *key == asked.question);
+        let names = |key: &str, question: &Question| key == question.question_id || key == question.question;
+        let is_loosely =
+            |key: &str| id_of(key) == asked.question_id && !questions.iter().any(|other| names(key, other));
+        let found = given.iter().position(|(key, _)| names(key, asked) || is_loosely(key));
         let typed = found.and_then(|at| check.optional_text(&field, &given.remove(at).1, MAX_ANSWER));
         let (question, expects) = (asked.question.clone(), asked.expects());
         match typed.map(|typed| asked.accept(typed)) {

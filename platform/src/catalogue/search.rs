@@ -27,6 +27,8 @@ struct Postings {
 
 pub(super) struct Index {
     words: BTreeMap<String, Postings>,
+    /// The longer words written backwards, to find those that end alike.
+    endings: std::collections::BTreeSet<String>,
     /// In order of first appearance.
     categories: Vec<(String, RoaringBitmap)>,
     category_positions: HashMap<String, usize>,
@@ -59,6 +61,10 @@ pub(crate) fn words(text: &str) -> Vec<String> {
     runs.map(|run| String::from_utf8_lossy(run).into_owned()).collect()
 }
 
+fn backwards(word: &str) -> String {
+    word.chars().rev().collect()
+}
+
 fn category_key(name: &str) -> String {
     words(name).join(" ")
 }
@@ -87,7 +93,10 @@ impl Index {
                 categories[at].1.insert(position);
             }
         }
-        Self { words: postings.into_iter().collect(), categories, category_positions }
+        let long =
+            postings.keys().filter(|word| word.len() > 2 * TELLING_LENGTH && !word.as_bytes()[0].is_ascii_digit());
+        let endings = long.map(|word| backwards(word)).collect();
+        Self { endings, words: postings.into_iter().collect(), categories, category_positions }
     }
 
     /// The indexed words that a typed one stands for: itself, or those that start with it or with its stem.
@@ -105,8 +114,10 @@ impl Index {
         let found: Vec<_> =
             related.filter(|(known, _)| known.starts_with(word) || stemmer.stem(known) == stem).collect();
         if found.is_empty() && word.len() > TELLING_LENGTH {
-            // The end of a compound, as "käse" in "Bergkäse". Numbers sort before "a" and are passed over.
-            return from("a").filter(|(known, _)| known.ends_with(word)).map(|(_, postings)| postings).collect();
+            // The end of a compound, as "käse" in "Bergkäse".
+            let ending = backwards(word);
+            let compounds = self.endings.range(ending.clone()..).take_while(|known| known.starts_with(&ending));
+            return compounds.filter_map(|known| self.words.get(&backwards(known))).collect();
         }
         found.into_iter().map(|(_, postings)| postings).collect()
     }

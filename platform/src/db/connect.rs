@@ -66,7 +66,9 @@ async fn sqlite(path: &Path) -> sqlx::Result<Db> {
         // A statement over many rows is prepared once for each number of rows.
         .statement_cache_capacity(300);
     let writer = pool().max_connections(1).idle_timeout(None).connect_with(writing).await?;
-    let readers = pool().max_connections(4).connect_lazy_with(options.pragma("query_only", "ON"));
+    // Every commit empties a reader's page cache, so a large one is memory wasted.
+    let readers =
+        pool().max_connections(4).connect_lazy_with(options.pragma("query_only", "ON").pragma("cache_size", "-512"));
     Ok(Db::Sqlite { readers, writer })
 }
 

@@ -43,8 +43,8 @@ async fn version<'a>(on: impl Into<On<'a>>) -> Result<usize> {
 async fn script(tx: &mut Tx, text: &'static str) -> Result<()> {
     let spelled = |clustered| sqlx::raw_sql(sqlx::AssertSqlSafe(text.replace("{clustered}", clustered)));
     match tx {
-        Tx::Sqlite(tx) => drop(spelled("WITHOUT ROWID").execute(&mut **tx).await?),
-        Tx::Postgres(tx) => drop(spelled("").execute(&mut **tx).await?),
+        Tx::Sqlite(tx) => _ = spelled("WITHOUT ROWID").execute(&mut **tx).await?,
+        Tx::Postgres(tx) => _ = spelled("").execute(&mut **tx).await?,
     }
     Ok(())
 }

@@ -11,6 +11,9 @@ impl Platform {
     /// Removes the name, email address and location that came with the enquiry, and ends all mail.
     pub async fn erase_contact(&self, access: &EnquiryAccess) -> Result<()> {
         let details = Details { contact_name: None, contact_email: None, location: None, ..access.details().clone() };
+        if details == *access.details() {
+            return Ok(());
+        }
         let erase = sql("UPDATE conversations SET details = $2, buyer_mail = 'off' WHERE id = $1");
         let mut tx = self.db.begin().await?;
         erase.bind(access.id()).bind(Json(details)).run(&mut tx).await?;

@@ -19,6 +19,8 @@ use crate::{
 
 const MOST_TERMS: usize = 6;
 const CONVERSATIONS_AT_ONCE: usize = 100;
+/// Of text in one transaction, beyond its first conversation, so that long messages hold up no other writer.
+const CHARACTERS_AT_ONCE: i64 = 100_000;
 /// How many of a term's conversations are counted to tell a rare term from a common one.
 const PROBE: usize = 200;
 
@@ -143,8 +145,8 @@ impl Platform {
         loop {
             let fresh = sql("SELECT id FROM conversations WHERE indexed < position ORDER BY supplier_id LIMIT $1");
             let fresh = fresh.bind(CONVERSATIONS_AT_ONCE).all(&self.db).await?;
-            let is_all = fresh.len() < CONVERSATIONS_AT_ONCE;
-            self.index(fresh).await?;
+            let found = fresh.len();
+            let is_all = self.index(fresh).await? == found && found < CONVERSATIONS_AT_ONCE;
             if is_all || self.stopping.is_cancelled() {
                 return Ok(());
             }
@@ -152,12 +154,27 @@ impl Platform {
         }
     }
 
-    async fn index(&self, conversations: Vec<Row>) -> Result<()> {
-        let ids = conversations.iter().map(|row| row.get("id")).collect::<Result<Vec<String>>>()?;
-        if ids.is_empty() {
-            return Ok(());
+    /// Returns how many of them it took.
+    async fn index(&self, conversations: Vec<Row>) -> Result<usize> {
+        let asked =
+            conversations.iter().map(|row| Ok(values![row.get::<String>("id")?])).collect::<Result<Vec<_>>>()?;
+        let sizes = rows(
+            "SELECT c.id, CAST(LENGTH(c.details) + (SELECT COALESCE(SUM(LENGTH(text)), 0) FROM entries e
+                                                    WHERE e.conversation_id = c.id AND e.position > c.indexed) AS BIGINT) AS size
+             FROM conversations c WHERE c.id IN ({rows})",
+            asked,
+        );
+        let (mut taken, mut characters) = (Vec::<String>::new(), 0);
+        for row in sizes.all(&self.db).await? {
+            if characters < CHARACTERS_AT_ONCE {
+                characters += row.get::<i64>("size")?;
+                taken.push(row.get("id")?);
+            }
         }
-        let (ids, mut terms) = (|| ids.iter().map(|id| values![id]), BTreeSet::new());
+        if taken.is_empty() {
+            return Ok(0);
+        }
+        let (ids, mut terms) = (|| taken.iter().map(|id| values![id]), BTreeSet::new());
         let mut tx = self.db.begin().await?;
         for row in
             rows("SELECT * FROM conversations WHERE id IN ({rows}) ORDER BY id {lock}", ids()).all(&mut tx).await?
@@ -183,6 +200,7 @@ impl Platform {
         }
         add_terms(&mut tx, terms).await?;
         rows("UPDATE conversations SET indexed = position WHERE id IN ({rows})", ids()).run(&mut tx).await?;
-        tx.commit().await
+        tx.commit().await?;
+        Ok(taken.len())
     }
 }

@@ -44,7 +44,7 @@ impl Platform {
                    more about it.",
             link_label: "Confirm my address",
             link: self.links.to(&format!("/confirm/{token}")),
-            message_id: format!("{conversation_id}.confirm.{mark}"),
+            message_id: format!("{conversation_id}.{}", crate::random_token()),
         };
         self.send_notice(address, notice).await
     }
@@ -76,13 +76,15 @@ impl Platform {
         let mut details = access.details().clone();
         if details.contact_email.as_ref() != Some(&email) {
             (details.contact_email, details.email_added_later) = (Some(email), true);
-        } else if access.buyer_mail != BuyerMail::Off {
+        } else if access.buyer_mail == BuyerMail::Confirmed {
             return Ok(());
         }
         let mut tx = self.db.begin().await?;
         self.spend_mail_request(&mut tx, access.id()).await?;
-        let set = sql("UPDATE conversations SET details = $2, buyer_mail = 'unconfirmed' WHERE id = $1");
-        set.bind(access.id()).bind(Json(&details)).run(&mut tx).await?;
+        let set = sql(
+            "UPDATE conversations SET details = $2, buyer_mail = 'unconfirmed' WHERE id = $1 AND salt = $3 RETURNING id",
+        );
+        set.bind(access.id()).bind(Json(&details)).bind(&access.salt[..]).one(&mut tx).await?;
         crate::inbox::forget_words(&mut tx, &[access.id().into()]).await?;
         enqueue(&mut tx, [Job::new(Kind::ConfirmBuyer, access.id(), self.now())]).await?;
         tx.commit().await

@@ -57,8 +57,17 @@ impl Platform {
 
     /// Over the cap, nothing is sent.
     pub(crate) async fn send_notice(&self, to: &str, notice: Notice) -> Outcome {
+        self.send_capped(to, notice, [UNCONFIRMED_PER_DAY, UNCONFIRMED_PER_MONTH]).await
+    }
+
+    /// For what nobody asked for just now. It leaves part of the cap for a link that somebody is waiting on.
+    pub(super) async fn send_nudge(&self, to: &str, notice: Notice) -> Outcome {
+        self.send_capped(to, notice, [UNCONFIRMED_PER_DAY - 1, UNCONFIRMED_PER_MONTH / 2]).await
+    }
+
+    async fn send_capped(&self, to: &str, notice: Notice, [per_day, per_month]: [u32; 2]) -> Outcome {
         let name = self.secret.pseudonym(&mailbox(to));
-        let caps = [(1, UNCONFIRMED_PER_DAY), (30, UNCONFIRMED_PER_MONTH)].map(|(days, limit)| Allowance {
+        let caps = [(1, per_day), (30, per_month)].map(|(days, limit)| Allowance {
             name: format!("mail:{days}:{name}"),
             limit,
             ends_at: window_end(self.now(), TimeDelta::days(days)),

@@ -3,7 +3,11 @@
 //! A mail is deleted only once its message is saved, and reading it twice adds nothing. One that cannot be placed is
 //! answered once, and stays in the mailbox marked as seen.
 
-use std::{convert::Infallible, time::Duration};
+use std::{
+    collections::HashMap,
+    convert::Infallible,
+    time::{Duration, Instant},
+};
 
 use chrono::TimeDelta;
 
@@ -25,9 +29,14 @@ use crate::{
 
 const MAX_MAIL_BYTES: usize = 40 << 20;
 
+const PUT_OFF: Duration = Duration::from_secs(600);
+const MOST_PUT_OFF: usize = 100;
+
 enum Fate {
     Done,
     Unplaced,
+    /// Unplaced, and the answer that says so could not be sent yet.
+    Later,
 }
 
 impl Platform {
@@ -42,8 +51,11 @@ impl Platform {
 
     async fn read_until_failure(&self, mailbox: &Mailbox) -> Result<Infallible, String> {
         let mut session = mailbox.connect().await?;
+        let mut put_off: HashMap<u32, Instant> = HashMap::new();
         loop {
-            let waiting = session.unseen(20).await?;
+            put_off.retain(|_, since| since.elapsed() < PUT_OFF);
+            let mut waiting = session.unseen(20 + put_off.len()).await?;
+            waiting.retain(|mail| !put_off.contains_key(&mail.uid));
             if waiting.is_empty() {
                 session.wait_for_mail(Duration::from_secs(5)).await?;
             }
@@ -52,7 +64,8 @@ impl Platform {
                 let raw = if is_whole { session.fetch(uid).await? } else { session.fetch_header(uid).await? };
                 match self.take_mail(raw, is_whole).await.map_err(|error| error.to_string())? {
                     Fate::Done => session.delete(uid).await?,
-                    Fate::Unplaced => session.mark_seen(uid).await?,
+                    Fate::Later if put_off.len() < MOST_PUT_OFF => drop(put_off.insert(uid, Instant::now())),
+                    Fate::Later | Fate::Unplaced => session.mark_seen(uid).await?,
                 }
             }
         }
@@ -100,13 +113,11 @@ impl Platform {
         let is_first = spend(&mut tx, &once).await?.is_none();
         tx.commit().await?;
         let Some(why) = refusal else { return Ok(Fate::Done) };
-        if is_first
-            && let Err(Unfinished::Retry(failure)) = self.say_not_delivered(sender, seat.map(|_| why), &id).await
-        {
+        if is_first && let Err(Unfinished::Retry(_)) = self.say_not_delivered(sender, seat.map(|_| why), &id).await {
             let mut tx = self.db.begin().await?;
             refund(&mut tx, &once).await?;
             tx.commit().await?;
-            return Err(Error::Limited(failure));
+            return Ok(Fate::Later);
         }
         Ok(Fate::Unplaced)
     }

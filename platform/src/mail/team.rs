@@ -115,7 +115,7 @@ impl Platform {
                 link: self.confirmation_url(account_id).await?,
                 message_id,
             };
-            return self.send_notice(&member.email, notice).await;
+            return self.send_nudge(&member.email, notice).await;
         }
         let (is_new, who) = (first.position == 1, access.details().contact_name.as_deref().unwrap_or("A customer"));
         let opening = match (is_reminder, is_new) {

@@ -31,6 +31,8 @@ pub struct QuoteForm {
     pub message: String,
     /// Leaves the open quotes open, instead of superseding them.
     pub is_alternative: bool,
+    /// The one quote that it replaces. Its alternatives stay open.
+    pub revises: Option<String>,
     /// As in [`crate::enquiries::Message`].
     #[serde(skip)]
     pub seen: Option<i64>,
@@ -67,7 +69,7 @@ impl LineForm {
 
     /// A published price at this quantity, with its minimums, breaks and sale. One that is not exact is left for
     /// the supplier to fill in.
-    pub fn from_catalogue(tenant: &Tenant, name: &str, price: &Price, quantity: Decimal) -> Self {
+    fn from_catalogue(tenant: &Tenant, name: &str, price: &Price, quantity: Decimal) -> Self {
         let mut description = price.variant.as_ref().map_or(name.into(), |variant| format!("{name}, {variant}"));
         let line = estimate(&[Item { price, quantity }], tenant.as_of).lines.remove(0);
         let (mut quantity, mut unit) = (line.charged_quantity, price.unit.clone());
@@ -112,8 +114,23 @@ impl QuoteForm {
         }
     }
 
+    /// A quote treats tax one way, which the first price that says decides.
+    pub fn add_from_catalogue(&mut self, tenant: &Tenant, name: &str, price: &Price, quantity: Decimal) -> Result<()> {
+        let is_included = tenant.profile.tax_of(price).map_or(self.tax_included, |tax| tax == Tax::Included);
+        if is_included != self.tax_included && self.lines.iter().any(|line| !line.is_empty()) {
+            let (its, theirs) = if is_included { ("includes", "do not") } else { ("does not include", "do") };
+            return Err(crate::Error::invalid(
+                "pick",
+                format!("This price {its} tax, and the quote's lines {theirs}. Type the line in yourself."),
+            ));
+        }
+        self.tax_included = is_included;
+        self.lines.push(LineForm::from_catalogue(tenant, name, price, quantity));
+        Ok(())
+    }
+
     /// The start of a revision.
-    pub fn from_offer(offer: &Offer) -> Self {
+    pub fn revising(super::Quote { id, offer, .. }: &super::Quote) -> Self {
         let currency = offer.currency;
         let line =
             |l: &Line| LineForm::new(l.description.clone(), l.quantity, Some(l.unit_price), l.unit.clone(), currency);
@@ -126,6 +143,7 @@ impl QuoteForm {
             },
             tax_percent: offer.tax_percent.to_string(),
             tax_included: offer.tax_included,
+            revises: Some(id.clone()),
             valid_days: DEFAULT_VALID_DAYS.to_string(),
             terms: offer.terms.clone().unwrap_or_default(),
             ..Self::default()

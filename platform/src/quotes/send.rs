@@ -46,7 +46,20 @@ impl Platform {
             return Ok(id);
         }
         let mut appends = Vec::from_iter(message);
-        if form.is_alternative {
+        let revised = match &form.revises {
+            Some(earlier) => Some(self.quote_in(&mut tx, seat, earlier).await?),
+            None => None,
+        };
+        if let Some(accepted) = revised.as_ref().filter(|earlier| earlier.status == Status::Accepted) {
+            let message = format!(
+                "They have just accepted {}, so this revision was not sent. Sending it again makes it a further quote.",
+                accepted.reference()
+            );
+            return Err(Error::invalid("revises", message));
+        }
+        if let Some(earlier) = revised.filter(|earlier| earlier.status == Status::Open) {
+            appends.push(settle(&mut tx, seat, &earlier.id, Status::Superseded, now).await?);
+        } else if form.is_alternative {
             let open = sql("SELECT COUNT(*) AS count FROM quotes WHERE conversation_id = $1 AND status = 'open'");
             if open.bind(&seat.conversation_id).one(&mut tx).await?.get::<i64>("count")? >= MOST_OPEN {
                 return Err(Error::invalid(

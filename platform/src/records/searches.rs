@@ -17,8 +17,11 @@ const MOST_A_DAY: usize = 300;
 const LONGEST: usize = 80;
 
 /// For each search of the day: whether it found anything, and how often it was made since it was last saved.
+type Counts = HashMap<String, (bool, u32)>;
+
+/// A day, and its searches.
 #[derive(Default)]
-pub(crate) struct Searches(Mutex<(String, HashMap<String, (bool, u32)>)>);
+pub(crate) struct Searches(Mutex<(String, Counts)>);
 
 impl Searches {
     pub fn take_unsaved(&self, day: &str) -> Vec<(String, bool, u32)> {

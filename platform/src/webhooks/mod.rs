@@ -89,15 +89,21 @@ impl Platform {
     }
 
     pub async fn add_webhook(&self, member: &Member, url: &str, format: Format) -> Result<()> {
-        member.require(Role::Owner)?;
+        member.require_confirmed_owner()?;
         let mut check = Checker::default();
         let url = check.take("url", self.outbound.check(url)).map(String::from);
         check.at_most("url", member.tenant().webhooks.len() + 1, MOST_WEBHOOKS);
         check.finish()?;
         let mut edit = Edit::by(self, member, Action::AddedAWebhook).await?;
-        let add = sql("INSERT INTO webhooks (id, supplier_id, url, format) VALUES ($1, $2, $3, $4)
+        let add = sql("INSERT INTO webhooks (id, supplier_id, url, format, account_id) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (supplier_id, url) DO UPDATE SET format = excluded.format");
-        add.bind(random_id()).bind(member.supplier_id()).bind(url).bind(format).run(&mut edit.tx).await?;
+        add.bind(random_id())
+            .bind(member.supplier_id())
+            .bind(url)
+            .bind(format)
+            .bind(member.id())
+            .run(&mut edit.tx)
+            .await?;
         edit.commit().await
     }
 

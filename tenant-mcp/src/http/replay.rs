@@ -137,17 +137,26 @@ impl Weighter<Vec<u8>, Remembered> for ByLength {
 /// The bytes of an answer that follow its id, and the search that it answers, if any.
 type Remembered = (Bytes, Option<NotedSearch>);
 
-pub struct Replay(Cache<Vec<u8>, Remembered, ByLength>);
+pub struct Replay {
+    answers: Cache<Vec<u8>, Remembered, ByLength>,
+    /// An answer is kept from the second time that it is asked for, so that a crawl or a run of new searches takes no memory.
+    asked_once: Cache<u64, ()>,
+    hasher: std::hash::RandomState,
+}
 
 impl Default for Replay {
     fn default() -> Self {
-        Self(Cache::with_weighter(20_000, CACHE_BYTES, ByLength))
+        Self {
+            answers: Cache::with_weighter(20_000, CACHE_BYTES, ByLength),
+            asked_once: Cache::new(200_000),
+            hasher: Default::default(),
+        }
     }
 }
 
 impl Replay {
     pub fn answer(&self, lookup: &Lookup, tenant: &PublicTenant) -> Option<Response> {
-        let (rest, search) = self.0.get(&lookup.key)?;
+        let (rest, search) = self.answers.get(&lookup.key)?;
         if let Some((query, found)) = search.as_deref().and_then(std::sync::OnceLock::get) {
             tenant.note_search(query, *found);
         }
@@ -164,6 +173,11 @@ impl Replay {
         if response.status() != StatusCode::OK || !is_json {
             return response;
         }
+        let asked = std::hash::BuildHasher::hash_one(&self.hasher, &lookup.key);
+        if self.asked_once.remove(&asked).is_none() {
+            self.asked_once.insert(asked, ());
+            return response;
+        }
         let (mut parts, body) = response.into_parts();
         let Ok(answer) = axum::body::to_bytes(body, usize::MAX).await else {
             return StatusCode::INTERNAL_SERVER_ERROR.into_response();
@@ -171,7 +185,7 @@ impl Replay {
         if let Some(rest) = answer.strip_prefix(&lookup.start[..]).filter(|rest| rest.starts_with(br#","result":"#)) {
             lookup.key.shrink_to_fit();
             // A copy, because rmcp's buffer has room to spare.
-            self.0.insert(lookup.key, (Bytes::copy_from_slice(rest), parts.extensions.remove()));
+            self.answers.insert(lookup.key, (Bytes::copy_from_slice(rest), parts.extensions.remove()));
         }
         Response::from_parts(parts, answer.into())
     }

@@ -108,7 +108,7 @@ async fn list(
     let page = platform.inbox(&member, &Filter { state, query, before: cursor, ..Default::default() }).await?;
     let listed = page.enquiries.into_iter().map(|e| Listed {
         conversation_id: e.id,
-        subject: e.subject,
+        subject: page::shortened(e.subject, 220),
         state: e.state,
         unread: e.unread,
         updated_at: rfc3339(e.updated_at),

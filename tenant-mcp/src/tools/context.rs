@@ -109,7 +109,7 @@ fn memory(Call { platform, .. }: &Call, access: &EnquiryAccess, context: &enquir
             state: context.state,
             buyer_url: platform.buyer_url(access),
             service_id: details.service_id,
-            project_summary: details.project_summary,
+            project_summary: details.project_summary.map(|summary| page::shortened(summary, 3_000)),
             location: details.location,
             budget: details.budget,
             needed_by: details.needed_by,

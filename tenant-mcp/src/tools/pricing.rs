@@ -74,10 +74,14 @@ impl Price {
             Charge::Range(low, high) => (Some(low), Some(high)),
             Charge::Quote | Charge::Free => (None, None),
         };
-        let breaks = price.breaks.iter().map(|step| QuantityBreak {
-            min_quantity: step.min_quantity.normalize().to_string(),
-            amount: currency.plain(step.amount),
-        });
+        // A running sale that is lower stands in for a break.
+        let breaks =
+            price.breaks.iter().filter(|step| price.sale_at(now).is_none_or(|sale| step.amount < sale.amount)).map(
+                |step| QuantityBreak {
+                    min_quantity: step.min_quantity.normalize().to_string(),
+                    amount: currency.plain(step.amount),
+                },
+            );
         Self {
             service_id: service.id.clone(),
             name: service.listing.name.clone(),

@@ -21,7 +21,7 @@ pub fn Composer(
             // Sending the same form twice, as a double click does, then counts once.
             input { r#type: "hidden", name: "request_id", value: random_token() }
             if let Some(error) = problems.first() {
-                p { class: "error", role: "alert", "{error} Nothing was sent." }
+                p { class: "error", role: "alert", "{error} Nothing was sent, so attach any files again." }
             }
             textarea { id: "message", "data-key": "r", name: "message", rows: "2", dir: "auto", aria_label: "Your reply", placeholder: "Write your reply…", "{draft}" }
             div { class: "tools",

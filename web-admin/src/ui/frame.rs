@@ -130,6 +130,17 @@ impl Admin {
             main { id: "main", tabindex: "0", {content} }
             script { src: assets::address("inbox.js"), r#type: "module" }
         };
-        document(title, "admin", body)
+        Html(bound_to(&tenant.slug, &document(title, "admin", body).0))
     }
+}
+
+/// Makes every form name the supplier that its page showed, since another tab may switch the login to another.
+/// It is done here so that no form can forget. Users' text cannot match, as its quotes are escaped.
+fn bound_to(slug: &str, html: &str) -> String {
+    let mut parts = html.split(" action=\"/admin");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.filter_map(|part| part.split_once('"')).fold(start, |page, (path, rest)| {
+        let joint = if path.contains('?') { "&#38;" } else { "?" };
+        page + &format!(" action=\"/admin{path}{joint}in={slug}\"{rest}")
+    })
 }

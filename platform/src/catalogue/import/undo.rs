@@ -74,13 +74,14 @@ impl Platform {
         member.require(Role::Member)?;
         loop {
             let tenant = self.newest_tenant(member.supplier_id()).await?;
-            let Some(mut edit) = Edit::begin_unless_changed(self, &tenant).await? else { continue };
-            let take = sql("DELETE FROM imports WHERE supplier_id = $1 RETURNING way_back").bind(tenant.id);
-            let Some(row) = take.optional(&mut edit.tx).await? else { return Ok(false) };
+            let last = sql("SELECT way_back FROM imports WHERE supplier_id = $1").bind(tenant.id);
+            let Some(row) = last.optional(&self.db).await? else { return Ok(false) };
             let current = tenant.clone();
             let restore =
                 move || row.json::<WayBack>("way_back").map(|back| back.restore(current.catalogue.services()));
             let services = self.heavy.run(restore).await??;
+            let Some(mut edit) = Edit::begin_unless_changed(self, &tenant).await? else { continue };
+            sql("DELETE FROM imports WHERE supplier_id = $1").bind(tenant.id).run(&mut edit.tx).await?;
             super::replace(&mut edit, &tenant, &services).await?;
             audit(&mut edit.tx, member, Action::UndidAnImport, None, self.now()).await?;
             edit.commit().await?;

@@ -64,6 +64,8 @@ pub async fn events(buyer: Buyer) -> Response {
 pub async fn reply(buyer: Buyer, request: Request) -> Page {
     let seat = buyer.access.seat();
     let posted = Posted::read(&buyer.platform, &seat, request).await;
+    // An upload can outlast the link.
+    buyer.platform.refreshed(&buyer.access).await?;
     buyer
         .after(posted.send(&buyer.platform, &seat, posted.fields.get("request_id")).await, "#latest", &posted.fields)
         .await

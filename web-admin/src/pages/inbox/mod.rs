@@ -87,6 +87,8 @@ async fn after(
 pub async fn reply(admin: Admin, Path(id): Path<String>, Asked(asked): Asked, request: Request) -> Page {
     let seat = admin.platform.supplier_seat(&admin.member, &id).await?;
     let posted = Posted::read(&admin.platform, &seat, request).await;
+    // An upload can outlast the login.
+    admin.platform.still_member(&admin.member).await?;
     after(
         &admin,
         &asked,

@@ -25,6 +25,8 @@ pub fn view(desk: &Desk, thread: &Thread, saved: &[SavedReply], typing: Typing) 
     let path = format!("/admin/enquiries/{}", thread.id);
     let last =
         thread.history.entries.last().filter(|last| last.author == Author::Supplier && last.kind == EntryKind::Message);
+    // Below a private note, "Sent" would alarm.
+    let last = last.filter(|last| thread.notes.iter().all(|note| note.after_position < last.position));
     let quote_actions = |quote: &Quote, path: &str| {
         if desk.may_write() {
             revise_or_withdraw(quote, path)

@@ -54,7 +54,7 @@ impl Builder<'_> {
                         h1 { "Write a quote" }
                     }
                 }
-                Alert { text: problems.of("seen").or(problems.summary()) }
+                Alert { text: problems.of("seen").or(problems.of("revises")).or(problems.summary()) }
             if problems.of("seen").is_some() {
                 for entry in self.thread.history.entries.iter().filter(|entry| Some(entry.position) > self.form.seen) {
                     p { class: "card prose", "{self.thread.history.event(entry)}{entry.text}" }
@@ -65,6 +65,7 @@ impl Builder<'_> {
                     button { class: "unseen", r#type: "submit", name: "do", value: "preview", tabindex: "-1", "Update" }
                     input { r#type: "hidden", name: "request_id", value: random_token() }
                 input { r#type: "hidden", name: "seen", value: "{seen}" }
+                    input { r#type: "hidden", name: "revises", value: self.form.revises.clone().filter(|_| problems.of("revises").is_none()) }
                     if let Some((offer, valid_until, fingerprint)) = &self.shown {
                         section { class: "card stack", aria_label: "Preview",
                             h2 { "This is what they will get" }
@@ -154,7 +155,7 @@ impl Builder<'_> {
                 }
                 TextArea { name: "terms", label: "Terms (optional)", value: "{form.terms}", error: problems.of("terms"), rows: "2" }
                 TextArea { name: "note", label: "A message to go with it (optional)", value: "{form.message}", error: problems.of("message"), rows: "2" }
-                if self.thread.history.quotes.iter().any(|quote| quote.status == Status::Open) {
+                if form.revises.is_none() && self.thread.history.quotes.iter().any(|quote| quote.status == Status::Open) {
                     label { class: "check",
                         input { r#type: "checkbox", name: "is_alternative", checked: form.is_alternative }
                         "Offer it as an alternative. Otherwise it replaces the open quote."

@@ -34,11 +34,11 @@ pub async fn start(admin: Admin, Path(id): Path<String>, Asked(asked): Asked) ->
     if let Some(drafted) = drafted.filter(|_| asked.has("draft")) {
         form = QuoteForm::clone(drafted);
     } else if let Some(earlier) = asked.given("revise") {
-        form = QuoteForm::from_offer(&platform.quote(&seat, earlier).await?.offer);
+        form = QuoteForm::revising(&platform.quote(&seat, earlier).await?);
     } else if let Some(service) = thread.details.service_id.as_ref().and_then(|id| member.tenant().catalogue.get(id))
         && let [price] = &service.listing.prices[..]
     {
-        form.lines.push(LineForm::from_catalogue(member.tenant(), &service.listing.name, price, Decimal::ONE));
+        form.add_from_catalogue(member.tenant(), &service.listing.name, price, Decimal::ONE)?;
     }
     Builder { admin: &admin, thread: &thread, form, typed: &Fields::default(), shown: None }
         .view(&Problems::default())
@@ -52,22 +52,19 @@ pub async fn submit(admin: Admin, Path(id): Path<String>, fields: Fields) -> Pag
     member.require(Role::Member)?;
     let (tenant, mut form) = (member.tenant(), read(&fields));
     let mut shown = None;
-    let outcome = match pick(tenant, &fields) {
-        Ok(line) => {
-            form.lines.extend(line);
-            match fields.get("do") {
-                "add" => Ok(()),
-                "send" if fields.get("previewed") == fingerprint(&form) => {
-                    match platform.send_quote(&seat, &form, fields.get("request_id")).await {
-                        Ok(_) => return Ok(Redirect::to(&format!("/admin/enquiries/{id}")).into_response()),
-                        Err(error) => Err(error),
-                    }
+    let outcome = match pick(tenant, &fields, &mut form) {
+        Ok(()) => match fields.get("do") {
+            "add" => Ok(()),
+            "send" if fields.get("previewed") == fingerprint(&form) => {
+                match platform.send_quote(&seat, &form, fields.get("request_id")).await {
+                    Ok(_) => return Ok(Redirect::to(&format!("/admin/enquiries/{id}")).into_response()),
+                    Err(error) => Err(error),
                 }
-                _ => form
-                    .check(tenant)
-                    .map(|(offer, days)| shown = Some((offer, platform.valid_until(days), fingerprint(&form)))),
             }
-        }
+            _ => form
+                .check(tenant)
+                .map(|(offer, days)| shown = Some((offer, platform.valid_until(days), fingerprint(&form)))),
+        },
         Err(error) => Err(error),
     };
     let problems = outcome.err().map(Problems::from).transpose()?.unwrap_or_default();
@@ -103,6 +100,7 @@ fn read(fields: &Fields) -> QuoteForm {
         terms: fields.text("terms"),
         message: fields.text("note"),
         is_alternative: fields.given("is_alternative").is_some(),
+        revises: fields.given("revises").map(Into::into),
         seen: fields.get("seen").parse().ok(),
     }
 }
@@ -113,13 +111,13 @@ fn fingerprint(form: &QuoteForm) -> String {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(sums).to_string()
 }
 
-/// The line for the price that was chosen from the catalogue, as `service id/index of the price`.
-fn pick(tenant: &Tenant, fields: &Fields) -> platform::Result<Option<LineForm>> {
-    let Some((id, index)) = fields.get("pick").split_once('/') else { return Ok(None) };
+/// Adds the price that was chosen from the catalogue, as `service id/index of the price`.
+fn pick(tenant: &Tenant, fields: &Fields, form: &mut QuoteForm) -> platform::Result<()> {
+    let Some((id, index)) = fields.get("pick").split_once('/') else { return Ok(()) };
     let gone = || Error::invalid("pick", "That price has just changed. Choose it again.");
     let listing = &tenant.catalogue.get(id).ok_or_else(gone)?.listing;
     let price = index.parse().ok().and_then(|index: usize| listing.prices.get(index)).ok_or_else(gone)?;
     let quantity = parse_quantity(fields.given("pick_quantity").unwrap_or("1"))
         .map_err(|why| Error::invalid("pick_quantity", why))?;
-    Ok(Some(LineForm::from_catalogue(tenant, &listing.name, price, quantity)))
+    form.add_from_catalogue(tenant, &listing.name, price, quantity)
 }

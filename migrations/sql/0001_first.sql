@@ -23,15 +23,32 @@ CREATE TABLE suppliers (
     retention_days BIGINT,
     reply_seconds BIGINT,
     revision BIGINT NOT NULL,
+    wants_listing BIGINT NOT NULL DEFAULT 1,
+    works_remotely BIGINT NOT NULL DEFAULT 0,
+    proved_domain TEXT,
+    edited_at BIGINT,
     created_at BIGINT NOT NULL
 );
 CREATE INDEX suppliers_by_revision ON suppliers (revision);
+CREATE INDEX suppliers_by_slug ON suppliers (slug);
 CREATE INDEX suppliers_with_retention ON suppliers (retention_days) WHERE retention_days IS NOT NULL;
 
 -- Tells other processes that a supplier is gone.
 CREATE TABLE removals (
     revision BIGINT PRIMARY KEY,
     supplier_id BIGINT NOT NULL
+);
+
+-- Who may appear in searches, at /mcp and in discovery documents.
+CREATE VIEW directory AS
+SELECT id, slug, profile, works_remotely, created_at, COALESCE(edited_at, created_at) AS updated_at
+FROM suppliers WHERE confirmed = 1 AND wants_listing = 1;
+
+-- What the search model made of each supplier. A node holds the lease while it computes.
+CREATE TABLE embeddings (
+    supplier_id BIGINT PRIMARY KEY REFERENCES suppliers (id) ON DELETE CASCADE,
+    leased_until BIGINT NOT NULL,
+    vectors BYTEA
 );
 
 -- Every slug ever used. A row outlives its supplier, so that no address passes to a stranger.
@@ -197,6 +214,16 @@ CREATE TABLE entries (
     FOREIGN KEY (conversation_id, supplier_id) REFERENCES conversations (id, supplier_id) ON DELETE CASCADE
 );
 CREATE UNIQUE INDEX entries_by_retry_key ON entries (retry_key) WHERE retry_key IS NOT NULL;
+
+-- Conversations that were opened together, each with its salt at that time. No query of a supplier's side reads this.
+CREATE TABLE comparisons (
+    key_hash BYTEA NOT NULL,
+    conversation_id TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+    place BIGINT NOT NULL,
+    salt BYTEA NOT NULL,
+    PRIMARY KEY (key_hash, conversation_id)
+);
+CREATE INDEX comparisons_by_conversation ON comparisons (conversation_id);
 
 -- What an agent saves for itself. No query of the supplier's side reads this.
 CREATE TABLE agent_notes (

@@ -7,6 +7,7 @@ pub mod accounts;
 pub mod catalogue;
 mod clock;
 mod db;
+pub mod directory;
 pub mod enquiries;
 mod error;
 pub mod files;
@@ -48,6 +49,7 @@ pub struct Platform(Arc<Parts>);
 pub struct Parts {
     db: db::Db,
     clock: Clock,
+    started_at: Time,
     secret: Secret,
     links: Links,
     mail: mail::Transport,
@@ -59,6 +61,7 @@ pub struct Parts {
     /// For imports and exports.
     heavy: turns::Turns,
     enquiries: enquiries::Desk,
+    directory: directory::Directory,
     stopping: CancellationToken,
     tasks: TaskTracker,
 }
@@ -74,6 +77,10 @@ impl std::ops::Deref for Platform {
 impl Platform {
     pub fn now(&self) -> Time {
         self.clock.now()
+    }
+
+    pub fn started_at(&self) -> Time {
+        self.started_at
     }
 
     pub fn links(&self) -> &Links {

@@ -29,6 +29,10 @@ impl Links {
         format!("{}{path}", self.origin)
     }
 
+    pub fn directory(&self) -> String {
+        self.to("/mcp")
+    }
+
     pub fn page(&self, slug: &str) -> String {
         format!("{}/s/{slug}", self.origin)
     }

@@ -36,13 +36,16 @@ impl Platform {
     pub async fn open(settings: Settings) -> Result<Self, StartError> {
         let db = db::Db::open(&settings.database).await?;
         let tenants = suppliers::Tenants::new(&db).await.map_err(|error| StartError::Database(error.to_string()))?;
+        let limits = limits::Limits::new(settings.address_limit);
         Ok(Self(Arc::new(Parts {
             tenants,
-            limits: limits::Limits::new(settings.address_limit),
+            directory: crate::directory::Directory::new(&limits),
+            limits,
             passwords: accounts::Passwords::default(),
             heavy: crate::turns::Turns::between(2, 2),
             enquiries: enquiries::Desk::new(&db),
             db,
+            started_at: settings.clock.now(),
             clock: settings.clock,
             secret: settings.secret,
             links: settings.links,

@@ -26,7 +26,7 @@ impl Platform {
         self.tasks.spawn(async move { platform.stopping.run_until_cancelled(platform.relay_news()).await });
     }
 
-    fn repeat<F>(&self, what: &'static str, period_ms: u64, work: impl Fn(Platform) -> F + Send + 'static)
+    pub(crate) fn repeat<F>(&self, what: &'static str, period_ms: u64, work: impl Fn(Platform) -> F + Send + 'static)
     where
         F: Future<Output = Result<()>> + Send,
     {

@@ -24,6 +24,8 @@ pub enum Action {
     ChangedTheProfile,
     ChangedTheAddress,
     ChangedOpeningHours,
+    ChangedTheListing,
+    ProvedADomain,
     ChangedRetention,
     ChangedAService,
     ImportedAPriceList,

@@ -133,7 +133,7 @@ impl Platform {
         let account_id =
             sql("SELECT id FROM accounts WHERE email = $1").bind(&email).one(&mut edit.tx).await?.get("id")?;
         if let Some(hash) = hash {
-            take_over(&mut edit.tx, account_id, &hash).await?;
+            take_over(&mut edit.tx, account_id, &hash, self.now()).await?;
         }
         let add = sql(
             "INSERT INTO members (supplier_id, account_id, role, joined_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 
 use super::{Member, check_password};
 use crate::{
-    Error, Platform, Result,
+    Error, Platform, Result, Time,
     db::{Row, Tx, sql},
     input::{Checker, normal_email},
     jobs::{Job, Kind, Outcome, enqueue},
@@ -21,16 +21,16 @@ const RESETS_PER_ACCOUNT: u32 = 3;
 const RESETS_PER_ADDRESS: u32 = 20;
 
 /// Confirms the account and the suppliers that it owns. Call it before anything else in the transaction is locked.
-async fn confirm(tx: &mut Tx, account_id: i64) -> Result<()> {
+async fn confirm(tx: &mut Tx, account_id: i64, now: Time) -> Result<()> {
     let revision = next_revision(tx).await?;
     sql("UPDATE accounts SET confirmed = 1 WHERE id = $1").bind(account_id).run(&mut *tx).await?;
-    let owned = sql("UPDATE suppliers SET confirmed = 1, revision = $2
+    let owned = sql("UPDATE suppliers SET confirmed = 1, revision = $2, edited_at = $3
          WHERE confirmed = 0 AND id IN (SELECT supplier_id FROM members WHERE account_id = $1 AND role = 'owner')");
-    owned.bind(account_id).bind(revision).run(tx).await.map(drop)
+    owned.bind(account_id).bind(revision).bind(now).run(tx).await.map(drop)
 }
 
 /// Gives the account to whoever has proved that the address is theirs, and ends every login.
-pub(super) async fn take_over(tx: &mut Tx, account_id: i64, hash: &str) -> Result<()> {
+pub(super) async fn take_over(tx: &mut Tx, account_id: i64, hash: &str, now: Time) -> Result<()> {
     next_revision(tx).await?;
     // What an unconfirmed account has set up may be a stranger's.
     let set = sql(
@@ -38,7 +38,7 @@ pub(super) async fn take_over(tx: &mut Tx, account_id: i64, hash: &str) -> Resul
     );
     set.bind(account_id).bind(hash).run(&mut *tx).await?;
     sql("DELETE FROM logins WHERE account_id = $1").bind(account_id).run(&mut *tx).await?;
-    confirm(tx, account_id).await
+    confirm(tx, account_id, now).await
 }
 
 impl Platform {
@@ -108,7 +108,7 @@ impl Platform {
     pub async fn confirm_account(&self, token: &str) -> Result<()> {
         let id = self.signed_account(&self.db, CONFIRM, token).await?.get("id")?;
         let mut tx = self.db.begin().await?;
-        confirm(&mut tx, id).await?;
+        confirm(&mut tx, id, self.now()).await?;
         tx.commit().await?;
         self.follow_revisions().await
     }
@@ -166,7 +166,7 @@ impl Platform {
         // With that lock held, a second use of the link sees the first.
         next_revision(&mut tx).await?;
         let id = self.signed_account(&mut tx, RESET, token).await?.get("id")?;
-        take_over(&mut tx, id, &hash).await?;
+        take_over(&mut tx, id, &hash, self.now()).await?;
         tx.commit().await
     }
 
@@ -177,7 +177,7 @@ impl Platform {
             sql("SELECT id FROM accounts WHERE email = $1").bind(normal_email(email)).optional(&self.db).await?;
         let id = account.ok_or_else(|| Error::invalid("email", "No account has this address."))?.get("id")?;
         let mut tx = self.db.begin().await?;
-        take_over(&mut tx, id, &hash).await?;
+        take_over(&mut tx, id, &hash, self.now()).await?;
         sql("UPDATE accounts SET totp_secret = NULL WHERE id = $1").bind(id).run(&mut tx).await?;
         tx.commit().await
     }

@@ -3,6 +3,7 @@
 mod access;
 mod append;
 mod callback;
+mod comparison;
 mod context;
 mod details;
 mod entry;
@@ -15,19 +16,22 @@ mod progress;
 mod read;
 mod retry;
 mod seat;
+mod several;
 
 pub use access::{EnquiryAccess, resume_keys};
 pub(crate) use append::Append;
+pub use comparison::Comparison;
 pub use context::{Context, MAX_NOTES};
 pub use details::{Details, Enquiry, MAX_MESSAGE, MAX_SUBJECT};
 pub use entry::{Entry, EntryKind, History};
 pub use message::{Message, Sent};
 pub use news::Watch;
-pub use open::Opened;
+pub use open::{Opened, Way};
 pub(crate) use open::{day_allowance, first_number_at};
 pub use progress::{Author, State};
 pub use read::{Conversation, MAX_WAIT};
 pub use seat::Seat;
+pub use several::{Asked, MAX_ASKED};
 
 use std::sync::Arc;
 

@@ -28,11 +28,22 @@ use crate::{
 const MIN_REQUEST_ID: usize = 16;
 /// One address gets a tenth of a supplier's day, but at least and at most this many.
 const SHARE_PER_ADDRESS: (u32, u32) = (3, 1_000);
+/// How many enquiries one address may open through the directory in an hour, at all suppliers together.
+const FAN_OUT_PER_HOUR: u32 = 50;
 
 const RETRIES: RetryTable = RetryTable {
     find: "SELECT retry_key, created_at, id, salt, state FROM conversations WHERE retry_key IN ({rows})",
     release: "UPDATE conversations SET retry_key = NULL WHERE retry_key IN ({rows})",
 };
+
+/// How an enquiry reaches its supplier.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Direct,
+    Directory,
+    /// Through the directory, and to others too.
+    AmongSeveral,
+}
 
 pub struct Opened {
     pub conversation_id: String,
@@ -56,8 +67,9 @@ pub(crate) struct Open {
     content: Result<Content>,
     /// What the supplier could have blocked it by.
     marks: Vec<String>,
-    /// The supplier's, then the address's.
-    allowances: [Allowance; 2],
+    way: Way,
+    /// The supplier's, the address's share of that, and through the directory the address's fan-out.
+    allowances: Vec<Allowance>,
     at: Time,
 }
 
@@ -84,11 +96,25 @@ impl Platform {
         author: Author,
         from: Address,
     ) -> Result<Opened> {
+        self.open_by(Way::Direct, tenant, enquiry, author, from).await
+    }
+
+    pub async fn open_by(
+        &self,
+        way: Way,
+        tenant: &PublicTenant,
+        enquiry: &Enquiry,
+        author: Author,
+        from: Address,
+    ) -> Result<Opened> {
+        // Rivals all know what a shared enquiry says, so repeating it at one's own endpoint must lead nowhere.
+        let purpose = if way == Way::AmongSeveral { "shared enquiry retry" } else { "enquiry retry" };
         // The database holds no request id, and only the sender can work this key out again.
         let retry_key = (enquiry.request_id.trim().chars().count() >= MIN_REQUEST_ID)
-            .then(|| self.secret.derive("enquiry retry", &[&tenant.id.to_be_bytes(), Json(enquiry).text().as_bytes()]));
+            .then(|| self.secret.derive(purpose, &[&tenant.id.to_be_bytes(), Json(enquiry).text().as_bytes()]));
         let content = if tenant.profile.accepts_enquiries {
-            enquiry.check(tenant, &self.outbound)
+            let own_part = (way == Way::AmongSeveral).then(|| enquiry.without_rivals_of(tenant));
+            own_part.as_ref().unwrap_or(enquiry).check(tenant, &self.outbound)
         } else {
             Err(Error::Limited(
                 "This supplier has paused new enquiries. Retry another day, or ask another supplier.".into(),
@@ -112,6 +138,11 @@ impl Platform {
             .as_ref()
             .map(|c| block_marks(&self.secret, twin_key(&c.subject, &c.message), &c.details))
             .unwrap_or_default();
+        let fan_out = (way != Way::Direct).then(|| Allowance {
+            name: format!("fan-out:{}", self.secret.pseudonym(&from.to_string())),
+            limit: self.limits.per_address(FAN_OUT_PER_HOUR),
+            ends_at: window_end(at, TimeDelta::hours(1)),
+        });
         let token_hash = fingerprint(&self.keys(&id, &salt).token);
         let open = Open {
             tenant: tenant.clone(),
@@ -122,7 +153,8 @@ impl Platform {
             author,
             content,
             marks,
-            allowances: [day, share],
+            way,
+            allowances: [day, share].into_iter().chain(fan_out).collect(),
             at,
         };
         let Stored { id, salt, state } = self.enquiries.opens.write(open).await?;
@@ -147,7 +179,8 @@ impl Open {
         let ends_at = self.allowances[which].ends_at;
         let what = match which {
             0 => "This supplier has reached its daily limit of new enquiries",
-            _ => "Your network address has used its daily share of this supplier's new enquiries",
+            1 => "Your network address has used its daily share of this supplier's new enquiries",
+            _ => "Your network address has sent as many enquiries through the directory as it may in an hour",
         };
         Error::Limited(format!(
             "{what}, so this one was not sent. Retry after {} (in {} seconds). Open conversations still work.",
@@ -220,7 +253,7 @@ pub(crate) fn first_number_at(time: Time) -> i64 {
 async fn insert(tx: &mut Tx, opens: &[(&Open, &Content)]) -> Result<()> {
     let Progress { state, position, seq, unanswered, last_for_supplier, .. } = Progress::OPENED;
     let (mut conversations, mut messages, mut jobs) = (Vec::new(), Vec::new(), Vec::new());
-    for (Open { tenant, id, salt, token_hash, retry_key, author, at, .. }, content) in opens {
+    for (Open { tenant, id, salt, token_hash, retry_key, author, way, at, .. }, content) in opens {
         let Content { subject, message, details, callback_url } = content;
         let buyer_mail = if details.contact_email.is_some() { BuyerMail::Unconfirmed } else { BuyerMail::Off };
         let number = first_number_at(*at) + rand::random_range(0..1 << 20);
@@ -245,7 +278,8 @@ async fn insert(tx: &mut Tx, opens: &[(&Open, &Content)]) -> Result<()> {
             last_for_supplier,
         ]);
         messages.push(Entry { text: message.clone(), ..Entry::new(EntryKind::Message, *author, *at) });
-        jobs.extend((buyer_mail == BuyerMail::Unconfirmed).then(|| Job::new(Kind::ConfirmBuyer, id, *at)));
+        let asks_to_confirm = buyer_mail == BuyerMail::Unconfirmed && *way != Way::AmongSeveral;
+        jobs.extend(asks_to_confirm.then(|| Job::new(Kind::ConfirmBuyer, id, *at)));
         jobs.extend(tenant.wants_mail.then(|| Job::new(Kind::TellTeam, id, *at)));
         jobs.extend(crate::webhooks::announcements(tenant, id, position, *at));
         // A moment later, when the agent has the secret to check it with.

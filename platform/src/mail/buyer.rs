@@ -62,10 +62,15 @@ impl Platform {
     /// Returns the path of the buyer's page, which shows all that came before.
     pub async fn confirm_buyer(&self, token: &str) -> Result<String> {
         let access = self.buyer_confirmation(token).await?;
+        self.note_confirmed(&access).await?;
+        self.confirm_alongside(&access).await?;
+        Ok(self.buyer_path(&access))
+    }
+
+    pub(crate) async fn note_confirmed(&self, access: &EnquiryAccess) -> Result<()> {
         let confirm = sql("UPDATE conversations SET buyer_mail = 'confirmed', buyer_told = position
              WHERE id = $1 AND buyer_mail = 'unconfirmed' AND details = $2");
-        confirm.bind(access.id()).bind(Json(access.details())).run(&self.db).await?;
-        Ok(self.buyer_path(&access))
+        confirm.bind(access.id()).bind(Json(access.details())).run(&self.db).await.map(drop)
     }
 
     /// Sets the address on the buyer's page. It must then be confirmed.

@@ -25,8 +25,8 @@ impl<'a> Edit<'a> {
     pub async fn begin(platform: &'a Platform, supplier_id: i64) -> Result<Self> {
         let mut tx = platform.db.begin().await?;
         let revision = next_revision(&mut tx).await?;
-        let mark = sql("UPDATE suppliers SET revision = $2 WHERE id = $1").bind(supplier_id).bind(revision);
-        if mark.run(&mut tx).await? == 0 {
+        let mark = sql("UPDATE suppliers SET revision = $2, edited_at = $3 WHERE id = $1");
+        if mark.bind(supplier_id).bind(revision).bind(platform.now()).run(&mut tx).await? == 0 {
             return Err(Error::NotFound);
         }
         Ok(Self { tx, platform, supplier_id })
@@ -44,8 +44,9 @@ impl<'a> Edit<'a> {
     pub async fn begin_unless_changed(platform: &'a Platform, tenant: &PublicTenant) -> Result<Option<Self>> {
         let mut tx = platform.db.begin().await?;
         let revision = next_revision(&mut tx).await?;
-        let mark = sql("UPDATE suppliers SET revision = $2 WHERE id = $1 AND revision = $3");
-        let marked = mark.bind(tenant.id).bind(revision).bind(tenant.revision).run(&mut tx).await?;
+        let mark = sql("UPDATE suppliers SET revision = $2, edited_at = $4 WHERE id = $1 AND revision = $3");
+        let marked =
+            mark.bind(tenant.id).bind(revision).bind(tenant.revision).bind(platform.now()).run(&mut tx).await?;
         Ok((marked > 0).then_some(Self { tx, platform, supplier_id: tenant.id }))
     }
 

@@ -16,6 +16,7 @@ use crate::{
     Error, Platform, Result, Time,
     catalogue::Catalogue,
     db::{Db, sql},
+    directory::Presence,
     limits::{Meter, Plan},
 };
 
@@ -35,6 +36,7 @@ pub struct Tenant {
     /// Whether anybody in its team wants mail.
     pub(crate) wants_mail: bool,
     pub(crate) webhooks: Vec<i64>,
+    pub presence: Presence,
     /// Measured, once there has been a reply.
     pub usual_reply_seconds: Option<u32>,
     /// Changes with every edit, and is the same on all nodes.
@@ -127,7 +129,9 @@ impl Platform {
     }
 
     async fn load_tenant(&self, id: i64) -> Result<PublicTenant> {
-        let row = sql("SELECT s.slug, s.profile, s.availability, s.confirmed, s.reply_seconds, s.revision, p.*
+        let row = sql("SELECT s.slug, s.profile, s.availability, s.confirmed, s.reply_seconds, s.revision, p.*,
+                 s.wants_listing, s.works_remotely, s.proved_domain,
+                 (SELECT COUNT(*) FROM directory d WHERE d.id = s.id) AS is_listed
              FROM suppliers s JOIN plans p ON p.name = s.plan WHERE s.id = $1");
         let row = row.bind(id).one(&self.db).await?;
         let catalogue = Catalogue::load(&self.db, id).await?;
@@ -150,6 +154,7 @@ impl Platform {
             wants_mail,
             availability,
             rate: plan.calls_per_second.map(|calls| meter.rate(calls)),
+            presence: Presence::read(&row)?,
             catalogue,
             plan,
             meter,

@@ -3,7 +3,7 @@
 use std::{fs::DirBuilder, num::NonZeroU32, path::PathBuf};
 
 use anyhow::{Context, bail};
-use platform::{Clock, Links, Location, Platform, Reach, Secret, Settings, mail::Transport};
+use platform::{Clock, Links, Location, Platform, Reach, Secret, Settings, directory::ModelSource, mail::Transport};
 use url::Url;
 
 pub const DEFAULT_URL: &str = "http://127.0.0.1:8080";
@@ -78,6 +78,19 @@ impl Storage {
     /// Where mail goes while no server is set.
     pub fn outbox(&self) -> PathBuf {
         self.data_dir.join("mail")
+    }
+
+    /// What `--search-model` means. A downloaded model is kept in the data folder.
+    pub fn model_source(&self, given: &str) -> anyhow::Result<Option<ModelSource>> {
+        let is_name =
+            given.split('/').count() == 2 && given.split('/').all(|part| part.starts_with(char::is_alphanumeric));
+        Ok(match given {
+            "none" => None,
+            _ if is_name && !PathBuf::from(given).is_dir() => {
+                Some(ModelSource::Hub { name: given.into(), kept_in: self.file("models")? })
+            }
+            _ => Some(ModelSource::Folder(given.into())),
+        })
     }
 
     /// What a process that sends no mail and answers no callers starts from.

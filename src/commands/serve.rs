@@ -4,6 +4,7 @@ use anyhow::Context;
 use ipnet::IpNet;
 use platform::{
     Platform, Reach,
+    directory::{DEFAULT_MODEL, DirectorySettings},
     mail::{Mailbox, Transport},
 };
 use tokio::net::TcpListener;
@@ -37,6 +38,12 @@ pub struct Options {
     /// The sender of our mail [default: the mailbox's address, or post@ the public host]
     #[arg(long, env = "TRADEDOOR_MAIL_FROM", value_name = "ADDRESS")]
     mail_from: Option<String>,
+    /// The search model: a name on Hugging Face, fetched in the background; a folder; or none, for keywords alone
+    #[arg(long, env = "TRADEDOOR_SEARCH_MODEL", default_value = DEFAULT_MODEL, value_name = "NAME|DIR|none")]
+    search_model: String,
+    /// The DNS server at which suppliers' proofs of a domain are looked up, such as 10.0.0.2:53 [default: the system's]
+    #[arg(long, env = "TRADEDOOR_NAME_SERVER", value_name = "ADDRESS")]
+    name_server: Option<SocketAddr>,
     /// Lets callbacks and webhooks go to this machine. For development only
     #[arg(long, env = "TRADEDOOR_ALLOW_LOOPBACK_CALLBACKS")]
     allow_loopback_callbacks: bool,
@@ -56,6 +63,7 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
 /// A platform with its port bound, not yet answering.
 pub struct Started {
     pub platform: Platform,
+    directory: DirectorySettings,
     listener: TcpListener,
     trusted_proxies: Vec<IpNet>,
     remark: Option<String>,
@@ -93,11 +101,16 @@ impl Started {
         let remark = smtp_url.is_none().then(|| {
             format!("No --smtp-url is set, so mail is written to {} and not sent.\n", storage.outbox().display())
         });
-        Ok(Self { platform: Platform::open(settings).await?, listener, trusted_proxies: options.trusted_proxy, remark })
+        let model = storage.model_source(&options.search_model)?;
+        let platform = Platform::open(settings).await?;
+        let directory = DirectorySettings { model, name_server: options.name_server };
+        Ok(Self { platform, directory, listener, trusted_proxies: options.trusted_proxy, remark })
     }
 
     /// Prints `greeting`, then serves until Ctrl-C or SIGTERM.
     pub async fn serve(self, greeting: &str) -> anyhow::Result<()> {
+        let started = self.platform.start_directory(self.directory).await;
+        started.map_err(anyhow::Error::msg).context("--search-model is wrong")?;
         let stop = stop_signal()?;
         print!(
             "Tradedoor is listening on http://{}\n{}{greeting}",

@@ -34,7 +34,8 @@ pub async fn run(storage: Storage, options: Options) -> anyhow::Result<()> {
         conversations::seed(platform, &member, here).await?;
     }
 
-    let mut greeting = String::from("\nFictional suppliers, and their MCP addresses:\n");
+    let mut greeting = format!("\nThe directory, which searches every supplier: {}\n", links.directory());
+    greeting += "\nFictional suppliers, and their MCP addresses:\n";
     for supplier in platform.workplaces(&member).await? {
         writeln!(greeting, "  {:<40} {}", supplier.name, links.mcp(&supplier.slug))?;
     }

@@ -22,6 +22,7 @@ pub struct Front {
 impl Front {
     pub fn new(platform: Platform, trusted_proxies: Vec<IpNet>) -> Self {
         let pages = web_admin::router(platform.clone(), tenant_mcp::preview)
+            .merge(tenant_mcp::discovery::router(platform.clone()))
             .merge(health::router(platform.clone()))
             .fallback(not_found);
         Self { endpoints: Endpoints::new(platform.clone()), pages, platform, trusted_proxies }

@@ -15,8 +15,8 @@ pub fn router(platform: Platform) -> Router {
 }
 
 async fn ready(State(platform): State<Platform>) -> impl IntoResponse {
-    let ready = tokio::time::timeout(Duration::from_secs(2), platform.is_ready()).await.unwrap_or(false);
+    let check = async { platform.notice_edits().await.is_ok() && platform.is_ready().await };
+    let ready = tokio::time::timeout(Duration::from_secs(2), check).await.unwrap_or(false);
     let status = if ready { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-    // No embedding model is in use, so nothing waits to be indexed.
-    (status, Json(json!({ "ready": ready, "search": { "model": null, "pending": 0 } })))
+    (status, Json(json!({ "ready": ready, "search": platform.search_status() })))
 }

@@ -1,6 +1,8 @@
 //! Tradedoor's MCP endpoints: thin doors onto the platform, tolerant of how real clients behave.
 
 mod arguments;
+mod directory;
+pub mod discovery;
 mod http;
 mod inbox;
 mod page;

@@ -3,8 +3,9 @@
 use platform::{Error, Result, suppliers::Tenant};
 use serde::Serialize;
 
-/// Leaves room for a result's other fields within 16 KB.
-const PAGE_BYTES: usize = 15_000;
+const RESULT_BYTES: usize = 16_000;
+/// What is left free beside each list.
+const OTHER_FIELDS_BYTES: usize = 1_000;
 
 fn json_size(value: &impl Serialize) -> usize {
     serde_json::to_vec(value).map_or(0, |json| json.len())
@@ -12,10 +13,16 @@ fn json_size(value: &impl Serialize) -> usize {
 
 /// As many items as fit beside `envelope`, and at least one.
 pub fn fill<T: Serialize>(items: impl Iterator<Item = T>, envelope: &impl Serialize) -> Vec<T> {
+    fill_share(items, envelope, 1)
+}
+
+/// As [`fill`], for one of several lists in a result.
+pub fn fill_share<T: Serialize>(items: impl Iterator<Item = T>, envelope: &impl Serialize, sharers: usize) -> Vec<T> {
+    let room = (RESULT_BYTES / sharers).saturating_sub(OTHER_FIELDS_BYTES);
     let (mut page, mut size) = (Vec::new(), json_size(envelope));
     for item in items {
         size += json_size(&item) + 1;
-        if size > PAGE_BYTES && !page.is_empty() {
+        if size > room && !page.is_empty() {
             break;
         }
         page.push(item);

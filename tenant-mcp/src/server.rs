@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use platform::{
     Error, Platform,
+    enquiries::Way,
     limits::{Address, Tool},
     suppliers::PublicTenant,
 };
@@ -21,7 +22,7 @@ const INSTRUCTIONS: &str = "This is one supplier's catalogue and enquiry desk. R
 pub const PROTOCOL_VERSIONS: [&str; 4] = ["2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"];
 
 /// How long a client may keep a list that changes only with a new release.
-const FIXED_LIST_TTL_MS: u64 = 3_600_000;
+pub const FIXED_LIST_TTL_MS: u64 = 3_600_000;
 /// Outside the range that JSON-RPC reserves.
 const RATE_LIMITED: ErrorCode = ErrorCode(429);
 
@@ -37,6 +38,7 @@ pub struct Call {
     pub platform: Platform,
     pub tenant: PublicTenant,
     pub address: Address,
+    pub way: Way,
     /// Set where the call was already held to the plan's rate, so that it counts once.
     pub admitted: Option<platform::Result<()>>,
     /// Absent where the supplier itself is looking, which is no search of a customer's.
@@ -49,6 +51,7 @@ impl Call {
             platform,
             tenant,
             address: IpAddr::from(Ipv4Addr::LOCALHOST).into(),
+            way: Way::Direct,
             admitted: None,
             search: Some(NotedSearch::default()),
         }
@@ -92,6 +95,15 @@ fn protocol_error(error: Error) -> ErrorData {
         Error::Storage(_) => ErrorData::internal_error(tools::explain(error), None),
         _ => ErrorData::invalid_params(error.to_string(), None),
     }
+}
+
+/// A waiter whose client has gone stops waiting. A write that is already queued still completes.
+pub async fn run_unless_cancelled(
+    context: &Context,
+    tool: impl Future<Output = Result<serde_json::Value, String>>,
+) -> Answer<CallToolResponse> {
+    let outcome = context.ct.run_until_cancelled(tool).await;
+    outcome.map(tool_result).ok_or_else(|| ErrorData::internal_error("the call was cancelled", None))
 }
 
 impl SupplierServer {
@@ -151,13 +163,7 @@ impl ServerHandler for SupplierServer {
             ErrorData::invalid_params(format!("Unknown tool. The tools are: {}.", names.join(", ")), None)
         })?;
         let running = tool.run(self.call(&mut context).await?, request.arguments.unwrap_or_default());
-        // A waiter whose client has gone stops waiting. A write that is already queued still completes.
-        context
-            .ct
-            .run_until_cancelled(running)
-            .await
-            .map(tool_result)
-            .ok_or_else(|| ErrorData::internal_error("the call was cancelled", None))
+        run_unless_cancelled(&context, running).await
     }
 
     async fn list_resources(

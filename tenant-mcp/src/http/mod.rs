@@ -1,8 +1,9 @@
 //! The HTTP side of an endpoint: all that happens before rmcp sees a request.
 
 mod body;
-mod card;
-mod cors;
+pub mod card;
+pub mod cors;
+mod directory;
 mod replay;
 mod route;
 
@@ -15,7 +16,7 @@ use axum::{
 };
 use http::{HeaderValue, Method, Request, StatusCode, header, request::Parts};
 use http_body_util::Full;
-use platform::{Error, Platform, limits::Address, suppliers::PublicTenant};
+use platform::{Error, Platform, enquiries::Way, limits::Address, suppliers::PublicTenant};
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
@@ -23,20 +24,22 @@ pub use route::{ROUTES, Route, is_probe};
 use serde_json::json;
 
 use crate::{
+    directory::DirectoryServer,
     inbox::{InboxServer, Staff},
     server::{Call, NotedSearch, SupplierServer},
 };
 
-/// Serves every supplier's endpoint.
+/// Serves every supplier's endpoint, and the directory's.
 pub struct Endpoints {
     platform: Platform,
     rmcp: StreamableHttpService<SupplierServer, NeverSessionManager>,
     inbox: StreamableHttpService<InboxServer, NeverSessionManager>,
+    directory: StreamableHttpService<DirectoryServer, NeverSessionManager>,
     replay: replay::Replay,
 }
 
 /// `error` is a string, which is what clients that probe for OAuth can read.
-fn failure(status: StatusCode, error: &str, description: &str) -> Response {
+pub fn failure(status: StatusCode, error: &str, description: &str) -> Response {
     (status, Json(json!({ "error": error, "error_description": description }))).into_response()
 }
 
@@ -53,6 +56,14 @@ fn for_rmcp(mut parts: Parts, body: bytes::Bytes) -> Request<Full<bytes::Bytes>>
     Request::from_parts(parts, Full::new(body::with_arguments_as_object(body)))
 }
 
+/// Lets the replay remember the search along with the answer.
+fn carrying(search: NotedSearch, mut response: Response) -> Response {
+    if search.get().is_some() {
+        response.extensions_mut().insert(search);
+    }
+    response
+}
+
 impl Endpoints {
     pub fn new(platform: Platform) -> Self {
         // Checking Host is what stops DNS rebinding.
@@ -60,11 +71,12 @@ impl Endpoints {
             .with_legacy_session_mode(false)
             .with_json_response(true)
             .with_allowed_hosts([platform.links().host(), "localhost", "127.0.0.1", "::1"]);
+        let directory = StreamableHttpService::new(|| Ok(DirectoryServer), Arc::default(), config.clone());
         let inbox =
             StreamableHttpService::new(|| Ok(InboxServer), Arc::new(NeverSessionManager::default()), config.clone());
         let rmcp =
             StreamableHttpService::new(|| Ok(SupplierServer::Http), Arc::new(NeverSessionManager::default()), config);
-        Self { platform, rmcp, inbox, replay: replay::Replay::default() }
+        Self { platform, rmcp, inbox, directory, replay: replay::Replay::default() }
     }
 
     pub async fn handle(&self, route: Route, request: Request<Body>, address: Address) -> Response {
@@ -81,6 +93,7 @@ impl Endpoints {
         let mut response = match *request.method() {
             Method::OPTIONS => cors::preflight(request.headers()),
             _ if route == Route::Inbox => Box::pin(self.answer_staff(request)).await,
+            _ if route == Route::Directory => Box::pin(self.answer_directory(request, address)).await,
             _ => self.answer(route, request, address).await,
         };
         if from_a_page {
@@ -102,8 +115,8 @@ impl Endpoints {
             }
         };
         if route == Route::SupplierCard {
-            let card = card::of_supplier(self.platform.links(), &tenant);
-            return card::respond(&parts.headers, "application/mcp-server-card+json", &card);
+            let card = card::of_supplier(self.platform.links(), &tenant.slug, &tenant.profile);
+            return card::respond(&parts.headers, card::MEDIA_TYPE, card);
         }
         if parts.method != Method::POST {
             return self.only_post(&tenant);
@@ -113,10 +126,10 @@ impl Endpoints {
             Err(refusal) => return refusal.into_response(),
         };
 
-        let Some(lookup) = replay::Lookup::new(&parts.headers, &body, &tenant) else {
+        let Some(lookup) = replay::Lookup::new(&parts.headers, &body, replay::Door::Supplier(&tenant)) else {
             return Box::pin(self.ask_rmcp(parts, body, tenant, address, None)).await;
         };
-        if let Some(response) = self.replay.answer(&lookup, &tenant) {
+        if let Some(response) = self.replay.answer(&lookup, Some(&tenant)) {
             return response;
         }
         let response = Box::pin(self.ask_rmcp(parts, body, tenant, address, lookup.admitted.clone())).await;
@@ -136,14 +149,12 @@ impl Endpoints {
             platform: self.platform.clone(),
             tenant,
             address,
+            way: Way::Direct,
             admitted,
             search: Some(search.clone()),
         });
-        let mut response = self.rmcp.handle(for_rmcp(parts, body)).await.map(Body::new);
-        if search.get().is_some() {
-            response.extensions_mut().insert(search);
-        }
-        response
+        let response = self.rmcp.handle(for_rmcp(parts, body)).await.map(Body::new);
+        carrying(search, response)
     }
 
     async fn answer_staff(&self, request: Request<Body>) -> Response {

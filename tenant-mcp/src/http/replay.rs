@@ -57,6 +57,23 @@ fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
     json.starts_with('{').then(|| serde_json::from_str(json).ok())?
 }
 
+/// The endpoint that is called, with the supplier that the call is for.
+#[derive(Clone, Copy)]
+pub enum Door<'a> {
+    Supplier(&'a PublicTenant),
+    Directory(Option<&'a PublicTenant>),
+}
+
+/// The `supplier` argument of a request that might be looked up.
+pub fn supplier_named(body: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Named {
+        supplier: String,
+    }
+    let request: Envelope = object(str::from_utf8(body).ok().filter(|body| body.len() <= LONGEST_REQUEST)?)?;
+    object::<Named>(object::<Params>(request.params?.get())?.arguments?.get()).map(|named| named.supplier)
+}
+
 /// A request that may be answered from memory. Making one counts the call against the supplier's plan.
 pub struct Lookup {
     key: Vec<u8>,
@@ -66,7 +83,7 @@ pub struct Lookup {
 }
 
 impl Lookup {
-    pub fn new(headers: &HeaderMap, body: &[u8], tenant: &PublicTenant) -> Option<Self> {
+    pub fn new(headers: &HeaderMap, body: &[u8], door: Door) -> Option<Self> {
         if body.len() > LONGEST_REQUEST {
             return None;
         }
@@ -76,6 +93,14 @@ impl Lookup {
             "tools/list" if params.name.is_empty() => None,
             "tools/call" => Some(tools::named(params.name).filter(|tool| tool.effect == Effect::ReadsCatalogue)?),
             _ => return None,
+        };
+        let (tenant, is_directory) = match door {
+            Door::Supplier(tenant) => (Some(tenant), false),
+            Door::Directory(tenant) => (tenant, true),
+        };
+        let read = match tool {
+            Some(tool) => Some((tool, tenant?)),
+            None => None,
         };
         if !is_plain(id) {
             return None;
@@ -87,7 +112,8 @@ impl Lookup {
             key.extend_from_slice(part);
         };
         // The list of tools is the same for every supplier.
-        add(&tool.map_or(u64::MAX, |_| tenant.edition).to_le_bytes());
+        add(&read.map_or(u64::MAX, |(_, tenant)| tenant.edition).to_le_bytes());
+        add(&[is_directory.into()]);
         add(params.name.as_bytes());
         add(params.arguments.map_or("", RawValue::get).as_bytes());
         for (name, value) in params.meta.into_iter().filter(|(name, value)| !is_ignored(name, value)) {
@@ -106,7 +132,7 @@ impl Lookup {
         }
 
         // A refusal is remembered like any answer, so a flood costs no more than the calls that it replaces.
-        let admitted = tool.map(|tool| tenant.admit(tool.id));
+        let admitted = read.map(|(tool, tenant)| tenant.admit(tool.id));
         key.push(matches!(admitted, Some(Err(_))).into());
         Some(Self { key, start: [ANSWER_START, id.get()].concat().into(), admitted })
     }
@@ -155,9 +181,9 @@ impl Default for Replay {
 }
 
 impl Replay {
-    pub fn answer(&self, lookup: &Lookup, tenant: &PublicTenant) -> Option<Response> {
+    pub fn answer(&self, lookup: &Lookup, tenant: Option<&PublicTenant>) -> Option<Response> {
         let (rest, search) = self.answers.get(&lookup.key)?;
-        if let Some((query, found)) = search.as_deref().and_then(std::sync::OnceLock::get) {
+        if let Some(((query, found), tenant)) = search.as_deref().and_then(std::sync::OnceLock::get).zip(tenant) {
             tenant.note_search(query, *found);
         }
         let length = lookup.start.len() + rest.len();

@@ -5,6 +5,7 @@ pub const ROUTES: &[(&str, Route)] = &[
     ("/s/{slug}/mcp", Route::Supplier),
     ("/s/{slug}/mcp/server-card", Route::SupplierCard),
     ("/inbox/mcp", Route::Inbox),
+    ("/mcp", Route::Directory),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,7 @@ pub enum Route {
     Supplier,
     SupplierCard,
     Inbox,
+    Directory,
 }
 
 fn split(path: &str) -> Option<(&str, &str)> {
@@ -25,8 +27,9 @@ impl Route {
         ROUTES.iter().find(|(pattern, _)| pattern.strip_prefix(start) == Some(rest)).map(|(_, route)| *route)
     }
 
+    /// The supplier's slug, or for an endpoint of our own its path, which is no slug.
     pub fn slug(self, path: &str) -> &str {
-        split(path).map_or("", |(slug, _)| slug)
+        split(path).map_or(path.trim_end_matches('/'), |(slug, _)| slug)
     }
 }
 

@@ -17,12 +17,16 @@ use crate::page;
 #[derive(Deserialize, JsonSchema)]
 pub struct Key {
     /// From create_enquiry.
-    conversation_id: String,
+    pub conversation_id: String,
     /// From create_enquiry, in full.
     access_token: String,
 }
 
 impl Key {
+    pub async fn at_any_supplier(&self, platform: &Platform) -> Result<EnquiryAccess> {
+        platform.token_access(&self.conversation_id, &self.access_token).await
+    }
+
     pub async fn admit(&self, Call { platform, tenant, .. }: &Call, tool: ToolId) -> Result<EnquiryAccess> {
         let access = platform.enquiry_access(tenant, &self.conversation_id, &self.access_token).await?;
         platform.admit_in_conversation(&access, tool)?;
@@ -93,7 +97,7 @@ impl Tool for GetConversation {
         let access = key.admit(call, Self::ID).await?;
         let after = after.unwrap_or(0);
         let read = call.platform.conversation(&access, after, wait_for(wait_seconds)).await?;
-        Ok(Conversation::deliver(&call.platform, &access, read, after).await)
+        Ok(Conversation::deliver(&call.platform, &access, read, after, 1).await)
     }
 }
 
@@ -102,14 +106,20 @@ pub fn wait_for(seconds: Option<f64>) -> Duration {
 }
 
 impl Conversation {
-    /// As much as fits one result, which then counts as read by the agent.
-    async fn deliver(platform: &Platform, access: &EnquiryAccess, read: enquiries::Conversation, after: i64) -> Self {
+    /// As much as fits a result that `sharers` conversations share. It then counts as read by the agent.
+    pub async fn deliver(
+        platform: &Platform,
+        access: &EnquiryAccess,
+        read: enquiries::Conversation,
+        after: i64,
+        sharers: usize,
+    ) -> Self {
         let (history, mut mentioned) = (&read.history, HashSet::new());
         let views = history.entries.iter().map(|entry| {
             let quote = history.quote_of(entry).filter(|quote| mentioned.insert(&quote.id)).map(Quote::from);
             (Message::of(platform, access, entry), quote, closed(entry))
         });
-        let fitting = page::fill(views, &access.subject());
+        let fitting = page::fill_share(views, &access.subject(), sharers);
         let shown = &history.entries[..fitting.len()];
         platform.note_delivered(access, shown).await;
         let cursor = shown.last().map_or(after, |entry| entry.position);

@@ -115,8 +115,8 @@ impl Tool for CreateEnquiry {
     type Arguments = Arguments;
     type Output = Opened;
 
-    async fn call(Call { platform, tenant, address, .. }: &Call, arguments: Arguments) -> Result<Opened> {
-        let opened = platform.open_enquiry(tenant, &arguments.into(), Author::Agent, *address).await?;
+    async fn call(Call { platform, tenant, address, way, .. }: &Call, arguments: Arguments) -> Result<Opened> {
+        let opened = platform.open_by(*way, tenant, &arguments.into(), Author::Agent, *address).await?;
         Ok(Opened {
             conversation_id: opened.conversation_id,
             access_token: opened.access_token,

@@ -2,6 +2,7 @@
 
 mod context;
 mod conversation;
+pub mod directory;
 mod enquiry;
 mod estimate;
 pub mod pricing;

@@ -22,6 +22,8 @@ pub struct ProviderInfo {
     description: String,
     location: Option<String>,
     contact: Contact,
+    /// Whether it has proved control of its website's domain. Names are not checked.
+    domain_verified: bool,
     /// How the supplier takes on work, such as fixed price or hourly.
     engagement_models: Vec<String>,
     /// False while the supplier has paused new enquiries.
@@ -101,6 +103,7 @@ pub fn info(Call { platform, tenant, .. }: &Call) -> ProviderInfo {
             phone: profile.phone.clone(),
             website: profile.website.as_ref().map(|website| website.as_str().into()),
         },
+        domain_verified: tenant.verified_domain().is_some(),
         engagement_models: profile.engagement_models.clone(),
         accepts_enquiries: profile.accepts_enquiries,
         currency: profile.currency.to_string(),

@@ -1,0 +1,131 @@
+//! The directory's tools: its own, and every tool of a supplier's endpoint, run by the very same code.
+
+mod check;
+mod quotes;
+mod research;
+mod search;
+
+use std::sync::{Arc, LazyLock};
+
+use futures_util::future::BoxFuture;
+use platform::{Platform, Result, enquiries::Way, limits::Address, suppliers::PublicTenant};
+use rmcp::model::JsonObject;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use super::{Call, Effect, Registered, conversation::Key, definition, explain};
+use crate::{arguments, schema, server::NotedSearch};
+
+/// Who calls the directory.
+#[derive(Clone)]
+pub struct DirectoryCall {
+    pub platform: Platform,
+    pub address: Address,
+    /// Set where the call was already held to this supplier's rate, so that it counts once.
+    pub admitted: Option<(PublicTenant, Result<()>)>,
+    pub search: NotedSearch,
+}
+
+trait DirectoryTool: 'static {
+    const NAME: &str;
+    const TITLE: &str;
+    const DESCRIPTION: &str;
+    const EFFECT: Effect;
+    type Arguments: DeserializeOwned + JsonSchema + Send;
+    type Output: Serialize + JsonSchema;
+
+    fn call(call: &DirectoryCall, arguments: Self::Arguments) -> impl Future<Output = Result<Self::Output>> + Send;
+}
+
+pub struct Offered {
+    pub definition: rmcp::model::Tool,
+    runner: Runner,
+}
+
+enum Runner {
+    Own(for<'a> fn(&'a DirectoryCall, JsonObject, &'a JsonObject) -> BoxFuture<'a, Result<Value>>),
+    /// At the supplier that the call names.
+    AtSupplier(&'static Registered),
+    /// At the supplier of the conversation, listed or not.
+    InConversation(&'static Registered),
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Named {
+    /// The supplier's slug, from search_suppliers.
+    supplier: String,
+}
+
+static NAMED: LazyLock<JsonObject> = LazyLock::new(schema::input::<Named>);
+static KEY: LazyLock<JsonObject> = LazyLock::new(schema::input::<Key>);
+
+pub fn all() -> &'static [Offered] {
+    static TOOLS: LazyLock<Vec<Offered>> = LazyLock::new(|| {
+        let first = [own::<search::SearchSuppliers>(), own::<quotes::RequestQuotes>(), own::<check::CheckEnquiries>()];
+        let last = [own::<research::Search>(), own::<research::Fetch>()];
+        first.into_iter().chain(super::all().iter().map(shared)).chain(last).collect()
+    });
+    &TOOLS
+}
+
+fn own<T: DirectoryTool>() -> Offered {
+    let definition = definition::<T::Arguments, T::Output>(T::NAME, T::TITLE, T::DESCRIPTION, T::EFFECT);
+    let runner = Runner::Own(|call, given, schema| {
+        Box::pin(async move {
+            let output = T::call(call, arguments::read(given, schema)?).await?;
+            Ok(serde_json::to_value(output).expect("results have string keys"))
+        })
+    });
+    Offered { definition, runner }
+}
+
+fn shared(tool: &'static Registered) -> Offered {
+    let mut definition = tool.definition.clone();
+    if !matches!(tool.effect, Effect::ReadsCatalogue | Effect::Calculates | Effect::OpensEnquiry) {
+        return Offered { definition, runner: Runner::InConversation(tool) };
+    }
+    let mut input = NAMED.clone();
+    if let (Some(Value::Object(all)), Some(Value::Object(own))) =
+        (input.get_mut("properties"), definition.input_schema.get("properties"))
+    {
+        all.extend(own.clone());
+    }
+    if let (Some(Value::Array(all)), Some(Value::Array(own))) =
+        (input.get_mut("required"), definition.input_schema.get("required"))
+    {
+        all.extend(own.clone());
+    }
+    definition.input_schema = Arc::new(input);
+    Offered { definition, runner: Runner::AtSupplier(tool) }
+}
+
+impl Offered {
+    /// The result, or the text of a tool error.
+    pub async fn run(&self, call: DirectoryCall, given: JsonObject) -> Result<Value, String> {
+        let (tool, tenant) = match self.runner {
+            Runner::Own(run) => return run(&call, given, &self.definition.input_schema).await.map_err(explain),
+            Runner::AtSupplier(tool) => (tool, call.named_supplier(&given).await),
+            Runner::InConversation(tool) => (tool, call.conversations_supplier(&given).await),
+        };
+        let DirectoryCall { platform, address, admitted, search } = call;
+        let admitted = admitted.map(|(_, admitted)| admitted);
+        let (tenant, way, search) = (tenant.map_err(explain)?, Way::Directory, Some(search));
+        tool.run(Call { platform, tenant, address, way, admitted, search }, given).await
+    }
+}
+
+impl DirectoryCall {
+    async fn named_supplier(&self, given: &JsonObject) -> Result<PublicTenant> {
+        if let Some((tenant, _)) = &self.admitted {
+            return Ok(tenant.clone());
+        }
+        let Named { supplier } = arguments::read(given.clone(), &NAMED)?;
+        self.platform.listed_tenant("supplier", &supplier).await
+    }
+
+    async fn conversations_supplier(&self, given: &JsonObject) -> Result<PublicTenant> {
+        let key: Key = arguments::read(given.clone(), &KEY)?;
+        Ok(key.at_any_supplier(&self.platform).await?.tenant().clone())
+    }
+}

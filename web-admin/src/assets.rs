@@ -18,6 +18,7 @@ const STYLE: &str = concat!(
     include_str!("../assets/conversation.css"),
     include_str!("../assets/quote.css"),
     include_str!("../assets/sorting.css"),
+    include_str!("../assets/directory.css"),
 );
 
 const FILES: &[(&str, &str, &str)] = &[

@@ -17,7 +17,7 @@ use crate::{
     assets,
     pages::{
         agent_view, buyer, connect, files, home, import, inbox, insight, log_in, profile, quote, recovery, services,
-        settings::{self, account, business, hours, notifications, saved_replies, team, tools, two_step},
+        settings::{self, account, business, directory, hours, notifications, saved_replies, team, tools, two_step},
         sign_up, supplier,
     },
 };
@@ -61,6 +61,9 @@ fn table() -> Vec<Route> {
         post("/e/{link}/stop-email", buyer::stop_mail),
         post("/e/{link}/erase", buyer::erase),
         post("/e/{link}/replace-link", buyer::replace_link),
+        get("/e/compare/{key}", buyer::compare::show),
+        get("/e/compare/{key}/events", buyer::compare::events),
+        post("/e/compare/{key}/replace-link", buyer::compare::replace_links),
         get("/confirm/{token}", buyer::mail_links::confirmation),
         post("/confirm/{token}", buyer::mail_links::confirm),
         get("/unsubscribe/{token}", buyer::mail_links::unsubscription),
@@ -115,6 +118,9 @@ fn table() -> Vec<Route> {
         get("/admin/connect", connect::show),
         get("/admin/insight", insight::show),
         get("/admin/settings", settings::show),
+        get("/admin/directory", directory::show),
+        post("/admin/directory", directory::save),
+        post("/admin/directory/proof", directory::prove),
         get("/admin/account", account::show),
         post("/admin/account/password", account::change_password),
         post("/admin/account/confirm", account::resend_confirmation),

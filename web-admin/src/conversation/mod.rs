@@ -8,6 +8,6 @@ mod quote;
 
 pub use composer::Composer;
 pub use history::{Viewer, history, item};
-pub use live::changes;
+pub use live::{changes, changes_in_any};
 pub use posted::Posted;
-pub use quote::{offer_table, printable};
+pub use quote::{offer_table, printable, status_badge};

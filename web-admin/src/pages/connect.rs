@@ -29,6 +29,11 @@ pub async fn show(admin: Admin) -> Page {
                 Assistants { name: "{slug}", url: links.mcp(slug) }
             }
             section { class: "card stack",
+                h2 { "The directory" }
+                p { if admin.member.tenant().presence.is_listed { "Searches of the directory can find you." } else { "You are not in the directory." } }
+                p { "An owner can change that, and prove your website, under " a { href: "/admin/settings", "Settings" } "." }
+            }
+            section { class: "card stack",
                 h2 { "For your own website" }
                 p { "Paste this into your contact page, or send it to whoever looks after your site. It shows people and assistants the way here." }
                 Copyable { text: snippet(&links.page(slug), &links.mcp(slug)) }

@@ -2,6 +2,7 @@
 
 mod assistants;
 mod control;
+mod domain;
 mod frame;
 mod icon;
 mod piece;
@@ -9,6 +10,7 @@ mod price;
 
 pub use assistants::Assistants;
 pub use control::{CurrencySelect, Input, PasswordAgain, Rows, Select, TextArea};
+pub use domain::domain_badge;
 pub use frame::{Section, one_button_page, plain_page, public_page};
 pub use icon::{Glyph, Icon};
 pub use piece::{Alert, Confirm, Copyable, Done, Menu, Moment, Pager, duration_text, size_text};

@@ -1,5 +1,6 @@
 //! The buyer's page. Its path is the credential, and no GET changes anything, since mail scanners open links.
 
+pub mod compare;
 pub mod mail_links;
 mod page;
 

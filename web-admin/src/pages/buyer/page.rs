@@ -18,11 +18,6 @@ pub async fn view(buyer: &Buyer, typed: &Fields, problems: &Problems, done: &str
     let Buyer { platform, access, .. } = buyer;
     let read = platform.whole_conversation(access).await?;
     let (tenant, path) = (access.tenant(), buyer.path());
-    let (tone, state) = match read.state {
-        State::WaitingForSupplier => ("", "Waiting for the supplier"),
-        State::WaitingForAgent => ("calm", "The supplier has replied"),
-        State::Closed => ("", "Closed"),
-    };
     let viewer = Viewer {
         is_supplier: false,
         name_of_supplier: &|_| tenant.profile.name.clone(),
@@ -35,7 +30,7 @@ pub async fn view(buyer: &Buyer, typed: &Fields, problems: &Problems, done: &str
         header { class: "intro", id: "head", "data-live": "replace",
             p { class: "hint", "Your enquiry to " a { href: "/s/{tenant.slug}", "{tenant.profile.name}" } }
             h1 { dir: "auto", "{access.subject()}" }
-            p { span { class: "badge {tone}", "{state}" } }
+            p { {state_badge(read.state)} }
         }
         div { class: "columns", "data-events": "{path}/events", "data-page": "{path}",
             div { class: "stack",
@@ -54,6 +49,15 @@ pub async fn view(buyer: &Buyer, typed: &Fields, problems: &Problems, done: &str
         }
     };
     Ok((problems.status, ui::plain_page("Your enquiry", content)).into_response())
+}
+
+pub fn state_badge(state: State) -> Element {
+    let (tone, label) = match state {
+        State::WaitingForSupplier => ("", "Waiting for the supplier"),
+        State::WaitingForAgent => ("calm", "The supplier has replied"),
+        State::Closed => ("", "Closed"),
+    };
+    rsx! { span { class: "badge {tone}", "{label}" } }
 }
 
 fn decide(quote: &Quote, path: &str) -> Element {

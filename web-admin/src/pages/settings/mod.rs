@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod business;
+pub mod directory;
 pub mod hours;
 pub mod notifications;
 pub mod saved_replies;
@@ -21,12 +22,13 @@ use crate::{
     ui::{Alert, Done, Glyph, Icon, Section, Select},
 };
 
-const PAGES: [(&str, &str, &str, Role); 8] = [
+const PAGES: [(&str, &str, &str, Role); 9] = [
     ("/admin/hours", "Opening hours", "Hours, holidays and an away notice", Role::Member),
     ("/admin/notifications", "Notifications", "Which emails you get", Role::ReadOnly),
     ("/admin/replies", "Saved replies", "Answers that you give again and again", Role::Member),
     ("/admin/team", "Team", "Who works here, and what they may do", Role::ReadOnly),
     ("/admin/account", "Your account", "Password, two-step login and devices", Role::ReadOnly),
+    ("/admin/directory", "Directory", "Whether searches find you, and proof of your website", Role::Owner),
     ("/admin/tools", "Your own tools", "Keys for your assistant, webhooks and Slack", Role::Owner),
     ("/admin/business", "Plan and data", "Usage, your address, export and erasing", Role::Owner),
     ("/admin/audit", "Audit log", "Who changed what", Role::Owner),

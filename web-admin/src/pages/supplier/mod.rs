@@ -49,8 +49,11 @@ async fn view(platform: &Platform, tenant: &Tenant, typed: &Fields, problems: &P
         {schema_org::script(tenant, &shown.services, &platform.links().page(&tenant.slug))}
         header { class: "intro",
             h1 { "{profile.name}" }
-            if let Some(location) = &profile.location {
-                p { class: "hint", "{location}" }
+            p { class: "marks",
+                if let Some(location) = &profile.location {
+                    span { class: "hint", "{location}" }
+                }
+                {ui::domain_badge(tenant)}
             }
             p { class: "lead prose", "{profile.description}" }
             if let Some(notice) = &tenant.availability.away_notice {
@@ -77,7 +80,8 @@ async fn view(platform: &Platform, tenant: &Tenant, typed: &Fields, problems: &P
             }
         }
     };
-    Ok((problems.status, ui::public_page(&profile.name, content)).into_response())
+    let robots = (!tenant.presence.is_listed).then_some([("x-robots-tag", "noindex")]);
+    Ok((problems.status, robots, ui::public_page(&profile.name, content)).into_response())
 }
 
 fn prices(tenant: &Tenant, shown: &Shown) -> Element {

@@ -1,7 +1,9 @@
-use axum::response::Html;
-use dioxus::prelude::*;
+//! What Tradedoor is, for those who have an assistant and for suppliers.
 
-use crate::ui;
+use dioxus::prelude::*;
+use platform::Links;
+
+use crate::ui::Assistants;
 
 const STEPS: [(&str, &str); 3] = [
     ("List your prices", "Fixed, hourly, from, or on request: say it the way you already do."),
@@ -9,11 +11,28 @@ const STEPS: [(&str, &str); 3] = [
     ("You reply, in person", "Enquiries arrive in one inbox that works on your phone. Nothing answers in your name."),
 ];
 
-pub async fn show() -> Html<String> {
-    let content = rsx! {
+pub fn for_buyers(links: &Links) -> Element {
+    rsx! {
+        section { class: "hero", id: "assistants",
+            div {
+                h2 { "Or let your assistant do the legwork" }
+                p { class: "lead", "Add one address to Claude, ChatGPT or any assistant that speaks MCP. It needs no account." }
+                ul { class: "ticks",
+                    li { "It finds the suppliers that fit, and reads their published prices." }
+                    li { "It asks up to five for a quote. None learns who else was asked." }
+                    li { "You see the quotes side by side on one private page, and you decide." }
+                }
+            }
+            div { class: "card stack", Assistants { name: "tradedoor", url: links.directory() } }
+        }
+    }
+}
+
+pub fn for_suppliers() -> Element {
+    rsx! {
         section { class: "hero",
             div {
-                h1 { "Your next customer is asking an AI assistant" }
+                h2 { "Your next customer is asking an AI assistant" }
                 p { class: "lead",
                     "Tradedoor lets it read your real prices and send you a proper enquiry. You answer when you have a minute."
                 }
@@ -39,11 +58,10 @@ pub async fn show() -> Html<String> {
         ol { class: "steps",
             for (title, text) in STEPS {
                 li { class: "card",
-                    h2 { "{title}" }
+                    h3 { "{title}" }
                     p { "{text}" }
                 }
             }
         }
-    };
-    ui::public_page("Be found by AI assistants", content)
+    }
 }

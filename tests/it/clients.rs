@@ -74,6 +74,22 @@ async fn a_team_works_the_inbox_on_a_desktop_and_a_phone() {
 }
 
 #[tokio::test]
+#[ignore = "needs Node and Chromium"]
+async fn one_connection_finds_suppliers_and_compares_their_quotes() {
+    let world = World::new().await;
+    for (slug, name, price) in
+        [("alder", "Alder Heating", "£85"), ("birch", "Birch & Daughters", "from £70"), ("cedar", "Cedar Gas", "POA")]
+    {
+        let services = json!([{ "name": "Boiler service", "price": price }]);
+        world.supplier_with(slug, json!({ "name": name, "location": "Leeds", "services": services })).await;
+        world.owner(slug).await;
+    }
+    world.indexed().await;
+    run("node", &["directory.js", &world.url]).await;
+    assert_eq!(world.store.sql("SELECT status FROM quotes ORDER BY 1").await, ["accepted", "open"]);
+}
+
+#[tokio::test]
 #[ignore = "needs Python with mcp"]
 async fn the_example_agent_carries_on_from_one_run_to_the_next() {
     let world = World::new().await;
@@ -94,7 +110,11 @@ async fn the_example_agent_carries_on_from_one_run_to_the_next() {
 #[ignore = "needs Node 22"]
 async fn the_conformance_suites_general_scenarios_pass() {
     let world = World::new().await;
-    let url = world.supplier("acme").await.url;
+    conforms(world.supplier("acme").await.url).await;
+    conforms(world.directory().url).await;
+}
+
+async fn conforms(url: String) {
     let older =
         ["server-initialize", "ping", "tools-list", "dns-rebinding-protection"].map(|name| ("2025-11-25", name));
     let newer = [

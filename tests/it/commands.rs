@@ -26,6 +26,10 @@ async fn the_demo_prints_what_works_and_keeps_to_itself() {
         for slug in slugs {
             assert!(Agent::new(&demo.url, slug).call("get_pricing", json!({})).await["prices"][3].is_object());
         }
+        let directory = Agent::directory(&demo.url);
+        assert_eq!(after(&output, "searches every supplier:"), directory.url);
+        let found = directory.call("search_suppliers", json!({ "query": "boiler service" })).await;
+        assert_eq!(found["suppliers"][0]["slug"], "aire-heating");
         let browser = Browser::new(&demo.url);
         browser.log_in(after(&output, "Email:"), after(&output, "Password:")).await.is(303);
         assert_eq!(browser.get("/admin").await.html.matches("href=\"/admin/enquiries/").count(), 3);

@@ -46,6 +46,13 @@ const EXPECTATIONS: &[(Access, &str)] = &[
     (Access::Holder, "POST /e/{link}/email /e/{link}/stop-email /e/{link}/erase /e/{link}/replace-link"),
     (Access::Holder, "* /e/{link} /e/{link}/quotes/{quote_id} /confirm/{token} /unsubscribe/{token} /upload/{token}"),
     (Access::Holder, "* /verify/{token} /reset/{token} /join/{token}"),
+    (Access::Anyone, "* /mcp"),
+    (Access::Anyone, "GET /mcp/server-card /.well-known/ai-catalog.json /.well-known/mcp.json /llms.txt /robots.txt"),
+    (Access::Anyone, "GET /sitemap.xml /v0.1/servers"),
+    (Access::Anyone, "GET /v0.1/servers/{name}/versions /v0.1/servers/{name}/versions/{version}"),
+    (Access::Holder, "GET /e/compare/{key} /e/compare/{key}/events"),
+    (Access::Holder, "POST /e/compare/{key}/replace-link"),
+    (Access::Staff(Owner), "* /admin/directory /admin/directory/proof"),
     (Access::Key, "* /inbox/mcp"),
     (Access::Staff(ReadOnly), "GET /admin /admin/events /admin/services /admin/services/new /admin/price-reading"),
     (Access::Staff(ReadOnly), "GET /admin/import /admin/prices.csv /admin/profile /admin/connect /admin/agent-view"),
@@ -96,6 +103,7 @@ struct Things {
     link: String,
     /// An invitation, a key, a webhook and an account.
     ids: [String; 4],
+    comparison: String,
 }
 
 impl Things {
@@ -107,6 +115,7 @@ impl Things {
         let quote = owner.quote(&ticket, &[("terms", text)]).await;
         owner.attach(&ticket.page(), "", &[("plan.txt", text.as_bytes())]).await.is(303);
         let file = owner.get(&ticket.page()).await.between("/files/", "\"").into();
+        let (asked, _) = world.directory().ask(&[slug], json!({ "subject": text })).await;
         owner.post(&format!("{}/notes", ticket.page()), &[("note", text)]).await.is(303);
         owner.post("/admin/replies", &[("title", "Hello"), ("text", text)]).await.is(303);
         owner.post("/admin/team", &[("email", &format!("{text}@example.com")), ("role", "member")]).await.is(303);
@@ -124,6 +133,7 @@ impl Things {
         Self {
             slug,
             ids: ids.try_into().unwrap(),
+            comparison: asked.buyer().rsplit('/').next().unwrap().into(),
             link: ticket.buyer()[3..].into(),
             ticket,
             upload,
@@ -145,6 +155,7 @@ impl Things {
             file: "none".into(),
             link: "none".into(),
             ids: ["1"; 4].map(Into::into),
+            comparison: "none".into(),
         }
     }
 
@@ -155,6 +166,9 @@ impl Things {
             .replace("{quote_id}", &self.quote)
             .replace("{file_id}", &self.file)
             .replace("{link}", &self.link)
+            .replace("{key}", &self.comparison)
+            .replace("{name}", &format!("1.0.0.127%2F{}", self.slug))
+            .replace("{version}", "latest")
             .replace("{token}", &self.link)
             .replace("{format}", "json")
             .replace("{file}", "app.css")
@@ -167,6 +181,8 @@ impl Things {
             ("id", id),
             ("action", "read"),
             ("role", "owner"),
+            ("listed", "on"),
+            ("method", "file"),
             ("note", "Hello"),
             ("message", "Hello"),
             ("name", "Changed"),
@@ -201,7 +217,8 @@ async fn every_route_gives_each_role_only_its_own() {
     let (things, rivals) = (Things::of(&world, "victim", MARKER).await, Things::of(&world, "rival", "Own").await);
     let health = tradedoor::server::HEALTH_ROUTES.map(|path| (Method::GET, path));
     let endpoints = tenant_mcp::ROUTES.iter().flat_map(|(path, _)| [(Method::GET, *path), (Method::POST, *path)]);
-    let mut routes: Vec<_> = web_admin::routes().chain(health).chain(endpoints).collect();
+    let documents = tenant_mcp::discovery::routes().map(|path| (Method::GET, path));
+    let mut routes: Vec<_> = web_admin::routes().chain(health).chain(endpoints).chain(documents).collect();
     // What ends a thing or a login comes after all that needs it.
     routes.sort_by_key(|(_, path)| (*path == "/logout", path.contains("/import"), path.ends_with("/delete")));
 
@@ -231,7 +248,11 @@ async fn every_route_gives_each_role_only_its_own() {
             Access::Key => assert_eq!(visit(&things, &owner).await.status, 401),
             Access::Holder => {
                 // The right id with a wrong key, and a good link of one's own with the victim's quote or file.
-                let forged = Things { link: format!("{}-babab", things.ticket.id()), ..things.clone() };
+                let forged = Things {
+                    link: format!("{}-babab", things.ticket.id()),
+                    comparison: things.link.clone(),
+                    ..things.clone()
+                };
                 for browser in [&world.browser(), &rival, &owner] {
                     visit(&forged, browser).await.is(404).lacks(MARKER);
                 }
@@ -394,5 +415,51 @@ async fn every_tool_treats_what_is_not_the_callers_as_unknown() {
             Takes::Service(arguments) => drop(victim.call(tool, arguments(&theirs.service)).await),
             Takes::Token(more) => drop(victim.call(tool, theirs.ticket.and(more)).await),
         }
+    }
+}
+
+#[tokio::test]
+async fn the_directorys_tools_treat_what_is_not_the_callers_as_unknown() {
+    let world = World::new().await;
+    let (victim, _, directory) = (world.supplier("victim").await, world.supplier("rival").await, world.directory());
+    let (theirs, rivals) = (Things::of(&world, "victim", MARKER).await, Things::of(&world, "rival", "Own").await);
+    let (unknown, before) = (Things::unknown(), rows_of(&world, "victim").await);
+    let not_found = victim.error("get_conversation", unknown.ticket.and(json!({}))).await;
+    let forged = merged(theirs.ticket.and(json!({})), json!({ "access_token": rivals.ticket.token() }));
+    let at = |slug: &str, arguments: Value| merged(arguments, json!({ "supplier": slug }));
+    world.indexed().await;
+
+    let mut with_token = Vec::new();
+    for tool in directory.rpc("tools/list", json!({})).await["result"]["tools"].as_array().unwrap() {
+        let tool = tool["name"].as_str().unwrap();
+        let public = match tool {
+            "search_suppliers" | "search" => directory.call(tool, json!({ "query": "victim Ltd" })).await,
+            "fetch" => directory.call(tool, json!({ "id": "victim" })).await,
+            "request_quotes" => directory.ask(&["rival"], json!({ "service_id": theirs.service })).await.0.0,
+            "check_enquiries" => {
+                assert_eq!(directory.error(tool, json!({ "enquiries": [forged] })).await, not_found);
+                directory.call(tool, json!({ "enquiries": [rivals.ticket.and(json!({})), forged] })).await
+            }
+            _ => match tool_expectation(tool, &theirs) {
+                Takes::NoId => directory.call(tool, at("victim", json!({}))).await,
+                Takes::Service(arguments) => {
+                    let error = directory.error(tool, at("rival", arguments(&theirs.service))).await;
+                    assert_eq!(error, directory.error(tool, at("rival", arguments(&unknown.service))).await);
+                    directory.call(tool, at("rival", arguments(&rivals.service))).await
+                }
+                Takes::Token(more) => {
+                    for key in [forged.clone(), unknown.ticket.and(json!({}))] {
+                        assert_eq!(directory.error(tool, merged(key, more.clone())).await, not_found, "{tool}");
+                    }
+                    with_token.push((tool.to_owned(), more));
+                    continue;
+                }
+            },
+        };
+        assert!(!public.to_string().contains(MARKER) && !public.to_string().contains("victim@"), "{tool}");
+    }
+    assert_eq!(rows_of(&world, "victim").await, before);
+    for (tool, more) in with_token {
+        directory.call(&tool, theirs.ticket.and(more)).await;
     }
 }

@@ -13,6 +13,7 @@ mod clients;
 mod commands;
 mod context;
 mod definitions;
+mod directory;
 mod enquiries;
 mod estimates;
 mod files;

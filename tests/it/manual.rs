@@ -46,13 +46,29 @@ async fn the_tool_reference_is_what_the_server_lists() {
     let mut page = String::from(
         "# Tools\n\nGenerated from a running server by `UPDATE_DOCS=1 cargo test manual`. `?` marks what is optional.\n",
     );
+    let mut described = Vec::new();
     for (heading, agent) in [
         ("A supplier's endpoint, `/s/{slug}/mcp`", world.supplier("acme").await),
+        ("The directory, `/mcp`", world.directory()),
         ("The supplier's own inbox, `/inbox/mcp`", world.inbox(&world.key("acme", "draft").await)),
     ] {
         writeln!(page, "\n## {heading}").unwrap();
         let list = agent.rpc("tools/list", json!({})).await;
-        list["result"]["tools"].as_array().unwrap().iter().for_each(|tool| section(&mut page, tool));
+        for tool in list["result"]["tools"].as_array().unwrap() {
+            if agent.url == world.directory().url && described.contains(&tool["description"]) {
+                let takes_supplier = tool["inputSchema"]["required"][0] == "supplier";
+                let more = if takes_supplier {
+                    ", with one more argument: `supplier`, a slug from `search_suppliers`"
+                } else {
+                    ""
+                };
+                writeln!(page, "\n### `{}`\n\nAs at a supplier's endpoint{more}.", tool["name"].as_str().unwrap())
+                    .unwrap();
+            } else {
+                described.push(tool["description"].clone());
+                section(&mut page, tool);
+            }
+        }
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write("docs/tools.md", &page).unwrap();

@@ -50,6 +50,10 @@ impl Agent {
         Self { url: format!("{server}/s/{slug}/mcp"), http, version: MODERN, forwarded_for: None, key: None }
     }
 
+    pub fn directory(server: &str) -> Self {
+        Self::new(server, "").at(format!("{server}/mcp"), None)
+    }
+
     pub fn at(self, url: String, key: Option<&str>) -> Self {
         Self { url, key: key.map(Into::into), ..self }
     }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod browser;
+mod directory;
 mod imap;
 mod letters;
 mod program;
@@ -15,7 +16,9 @@ pub use agent::{Agent, MODERN, Ticket, VERSIONS};
 pub use browser::{Browser, Seen};
 pub use imap::ImapServer;
 pub use letters::Letter;
-use platform::{Clock, Links, Platform, Reach, Settings, limits::PlanChange, mail::Transport};
+use platform::{
+    Clock, Links, Platform, Reach, Settings, directory::DirectorySettings, limits::PlanChange, mail::Transport,
+};
 pub use program::Program;
 pub use receiver::Receiver;
 use serde_json::{Value, json};
@@ -37,6 +40,7 @@ pub struct Setup {
     pub smtp_url: Option<String>,
     pub imap_url: Option<String>,
     pub reach: Reach,
+    pub directory: DirectorySettings,
 }
 
 impl Default for Setup {
@@ -48,6 +52,7 @@ impl Default for Setup {
             smtp_url: None,
             imap_url: None,
             reach: Reach::AlsoLoopback,
+            directory: DirectorySettings::default(),
         }
     }
 }
@@ -94,6 +99,7 @@ impl World {
             clock: clock.clone(),
         };
         let platform = Platform::open(settings).await.unwrap();
+        platform.start_directory(setup.directory.clone()).await.unwrap();
         let proxies = if setup.behind_proxy { vec!["127.0.0.1/32".parse().unwrap()] } else { vec![] };
         let (stop, stopped) = oneshot::channel();
         let serving =

@@ -25,6 +25,7 @@ impl Program {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tradedoor"));
         command.env_clear().args(arguments).arg("--data-dir").arg(self.0.folder()).current_dir(self.0.folder());
+        command.env("TRADEDOOR_SEARCH_MODEL", "none");
         if let Some(url) = &self.0.postgres {
             command.env("TRADEDOOR_DATABASE_URL", url).env("TRADEDOOR_SECRET", SECRET);
         }
@@ -60,7 +61,12 @@ impl Program {
 
     /// Starts `serve` or `demo` on a free port.
     pub async fn start(&self, arguments: &[&str]) -> Running {
+        self.start_with(arguments, &[]).await
+    }
+
+    pub async fn start_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Running {
         let mut command = self.command(arguments);
+        command.envs(variables.iter().copied());
         let mut child = command.args(["--listen", "127.0.0.1:0", "--address-limit", "1000"]).spawn().unwrap();
         let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
         let Some(first) = output.next_line().await.unwrap() else {

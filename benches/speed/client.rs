@@ -49,6 +49,13 @@ impl Connection {
 
     /// Returns the body. Anything but a success, a tool error included, ends the benchmark.
     pub async fn send(&mut self, request: &[u8]) -> &[u8] {
+        let (is_good, body) = self.exchange(request).await;
+        assert!(is_good, "{}", String::from_utf8_lossy(body));
+        body
+    }
+
+    /// Whether it was a success, and the body.
+    pub async fn exchange(&mut self, request: &[u8]) -> (bool, &[u8]) {
         self.stream.write_all(request).await.unwrap();
         self.buffer.clear();
         loop {
@@ -63,9 +70,8 @@ impl Connection {
             let body = &self.buffer[start..];
             let is_good =
                 response.code < Some(400) && (!body.starts_with(b"{") || body.ends_with(br#""isError":false}}"#));
-            assert!(is_good, "{}", String::from_utf8_lossy(&self.buffer));
             self.head.replace_range(.., str::from_utf8(&self.buffer[..start]).unwrap());
-            return &self.buffer[start..];
+            return (is_good, &self.buffer[start..]);
         }
     }
 

@@ -1,11 +1,14 @@
 //! Measures the release binary over loopback: `cargo bench -- [PART]…`. Linux only, since it reads `/proc`.
 //!
-//! It runs on SQLite, or on PostgreSQL when `TRADEDOOR_TEST_POSTGRES` is set as for the tests.
+//! It runs on SQLite, or on PostgreSQL when `TRADEDOOR_TEST_POSTGRES` is set as for the tests. The parts that
+//! search use the model in `TRADEDOOR_TEST_MODEL`, or else download it.
 
 mod catalogue;
 mod client;
 mod conversations;
 mod reads;
+mod relevance;
+mod search;
 mod server;
 mod stock;
 mod writes;
@@ -31,6 +34,12 @@ async fn main() {
     }
     if wants("catalogue") {
         catalogue::run().await;
+    }
+    if wants("search") {
+        search::run().await;
+    }
+    if let Some(at) = asked.iter().position(|asked| asked == "relevance") {
+        relevance::run(asked.get(at + 1).expect("give the data's folder: relevance FOLDER").as_ref()).await;
     }
 }
 

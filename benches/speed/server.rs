@@ -38,6 +38,10 @@ impl Server {
             / rustix::param::clock_ticks_per_second() as f64
     }
 
+    pub fn peak_megabytes(&self) -> f64 {
+        megabytes(self.child.id().unwrap(), "VmHWM").unwrap()
+    }
+
     pub fn megabytes(&self) -> f64 {
         megabytes(self.child.id().unwrap(), "VmRSS").unwrap()
     }
@@ -109,6 +113,15 @@ impl Site {
     }
 
     pub async fn serve(&self, more: &[&str]) -> Server {
+        self.start(&[more, &["--search-model", "none"]].concat()).await
+    }
+
+    pub async fn serve_with_model(&self) -> Server {
+        let model = std::env::var("TRADEDOOR_TEST_MODEL").unwrap_or(platform::directory::DEFAULT_MODEL.into());
+        self.start(&["--search-model", &model]).await
+    }
+
+    async fn start(&self, more: &[&str]) -> Server {
         let arguments = ["serve", "--listen", "127.0.0.1:0", "--address-limit", "100000", "--log", "error"];
         Server::start(self.command(&arguments).args(more)).await
     }

@@ -1,4 +1,4 @@
-//! From a price list to a live endpoint. The reader's own tests are in `platform/tests/price_lists`.
+//! From a price list to a live endpoint. The reader's own tests are in `platform/price-list/tests`.
 
 use std::path::Path;
 
@@ -22,7 +22,7 @@ async fn names_and_amounts(agent: &Agent) -> Vec<String> {
 
 #[tokio::test]
 async fn every_sample_gives_its_expected_prices_and_exports_back_unchanged() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("platform/tests/price_lists/fixtures");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("platform/price-list/tests/fixtures");
     let samples: Vec<Value> = serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
     let world = World::new().await;
     let program = Program(world.store.clone());

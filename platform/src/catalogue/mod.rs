@@ -1,13 +1,9 @@
 //! What a supplier sells, and at which prices.
 
 mod edit;
-pub mod estimate;
 mod form;
 pub mod import;
-pub mod listing;
 mod order;
-pub mod price;
-pub mod price_list;
 mod published;
 mod question;
 mod search;
@@ -16,6 +12,8 @@ mod word_index;
 
 pub use form::{PriceForm, ServiceForm};
 pub use order::{MAX_ORDER_ITEMS, OrderItem};
+pub use price_list;
+pub use prices::{estimate, listing, price};
 pub use published::Catalogue;
 pub(crate) use published::SMALL;
 pub(crate) use question::check_answers;

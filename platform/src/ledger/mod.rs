@@ -61,7 +61,7 @@ impl Movement {
     pub(crate) fn read(row: &Row) -> Result<Self> {
         let key: String = row.get("key")?;
         let reference = key.split_once(':').unwrap_or_default().1.into();
-        Ok(Self { kind: row.get("kind")?, reference, money: Money::read(row)?, at: row.get("at")? })
+        Ok(Self { kind: row.get("kind")?, reference, money: row.money()?, at: row.get("at")? })
     }
 
     /// What the supplier and the operator each gain by it.

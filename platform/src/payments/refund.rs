@@ -1,5 +1,5 @@
 use super::way::Refund;
-use crate::{Error, Platform, Result, accounts::Role, enquiries::Seat};
+use crate::{Error, Platform, Result, accounts::Role, enquiries::Seat, money::payable};
 
 /// A refund as its form sends it.
 pub struct RefundForm<'a> {
@@ -17,7 +17,7 @@ impl Platform {
         let no_such = || Error::invalid("payment", "This quote has no such payment.");
         let payment = payments.iter().find(|payment| payment.id == form.payment_id).ok_or_else(no_such)?;
         let currency = payment.money.currency;
-        let (money, refunded) = (currency.typed("refund", form.amount)?, currency.of(payment.refunded()));
+        let (money, refunded) = (payable(currency, "refund", form.amount)?, currency.of(payment.refunded()));
         if form.seen_refunded.parse() != Ok(refunded.amount) {
             let why = format!("{refunded} of this payment is refunded by now, so nothing more was.");
             return Err(Error::invalid("refund", why));

@@ -10,7 +10,7 @@ use crate::{
     Error, Platform, Result,
     enquiries::{Author, Seat},
     ledger::{Kind, Movement},
-    money::Money,
+    money::{Money, payable},
 };
 
 pub(super) struct Transfer;
@@ -52,7 +52,7 @@ impl Platform {
     pub async fn mark_received(&self, seat: &Seat, quote_id: &str, amount: &str, seen_paid: &str) -> Result<()> {
         seat.as_supplier()?;
         let quote = self.quote(seat, quote_id).await?;
-        let money = quote.offer.currency.typed("amount", amount)?;
+        let money = payable(quote.offer.currency, "amount", amount)?;
         let mut till = self.quiet_till(seat, quote_id).await?;
         let paid = money.currency.of(till.quote.balance.paid);
         if seen_paid.parse() != Ok(paid.amount) {

@@ -1,0 +1,139 @@
+//! What an order would cost at published prices, with the working shown. It never guesses.
+//!
+//! Each line is rounded once, to the currency's smallest coin with halves going up, after its quantity is multiplied.
+//! A total is the sum of its rounded lines.
+
+use chrono::{DateTime, Utc};
+
+use super::price::{Charge, Price, QuantityBreak, Tax};
+use crate::money::{Currency, Decimal, MAX_AMOUNT, is_quantity};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Item<'a> {
+    pub price: &'a Price,
+    pub quantity: Decimal,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    /// The quantity asked for, or the minimum quantity if that is more.
+    pub charged_quantity: Decimal,
+    pub currency: Currency,
+    pub min: Option<Decimal>,
+    /// Absent for a "from" price.
+    pub max: Option<Decimal>,
+    pub working: String,
+    pub needs_quote: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    /// One for each item, in order.
+    pub lines: Vec<Line>,
+    /// Absent if any line needs a quote or the currencies differ: a partial sum would be read as the price.
+    pub total_min: Option<Decimal>,
+    /// Also absent if any line has no upper end.
+    pub total_max: Option<Decimal>,
+    /// Absent if the lines do not share one.
+    pub currency: Option<Currency>,
+    pub notes: Vec<String>,
+}
+
+pub fn estimate(items: &[Item], now: DateTime<Utc>) -> Estimate {
+    let lines: Vec<Line> = items.iter().map(|item| line(item, now)).collect();
+    // What is free or unpriced has no amount, so its currency and tax are no obstacle.
+    let charged =
+        || items.iter().zip(&lines).filter(|(item, line)| !line.needs_quote && item.price.charge != Charge::Free);
+    let first = charged().map(|(_, line)| line).next().or(lines.first()).map(|line| line.currency);
+    let currency = first.filter(|first| charged().all(|(_, line)| line.currency == *first));
+    let total = |end: fn(&Line) -> Option<Decimal>| {
+        currency.and_then(|_| lines.iter().try_fold(Decimal::ZERO, |sum, line| sum.checked_add(end(line)?)))
+    };
+    let (total_min, total_max) = (total(|line| line.min), total(|line| line.max));
+
+    let mut notes = Vec::new();
+    if lines.iter().any(|line| line.needs_quote) {
+        notes.push("There is no total, because part of the order needs a quotation.");
+    }
+    if currency.is_none() && !lines.is_empty() {
+        notes.push("There is no total, because the prices are in different currencies.");
+    }
+    if total_min.is_some() && total_max.is_none() {
+        notes.push("The total is the least it can cost: a \"from\" price has no upper limit.");
+    }
+    notes.extend(tax_note(charged().map(|(item, _)| item.price.tax).collect()));
+    Estimate { total_min, total_max, currency, notes: notes.into_iter().map(String::from).collect(), lines }
+}
+
+fn tax_note(taxes: Vec<Option<Tax>>) -> Option<&'static str> {
+    let first = *taxes.first()?;
+    if taxes.iter().any(|tax| *tax != first) {
+        return Some("Tax is treated differently from line to line, and none has been added: see each line's working.");
+    }
+    first.map(|tax| match tax {
+        Tax::Included => "Tax is included.",
+        Tax::Excluded => "Tax is not included, and will be added.",
+    })
+}
+
+fn line(&Item { price, quantity }: &Item, now: DateTime<Utc>) -> Line {
+    let charged_quantity = quantity.max(price.min_quantity.unwrap_or(quantity));
+    let currency = price.currency;
+    let unpriced = |working: &str| Line {
+        charged_quantity,
+        currency,
+        min: None,
+        max: None,
+        working: working.into(),
+        needs_quote: true,
+    };
+    let (charge, reason) = unit_charge(price, charged_quantity, now);
+    let (low, high) = match charge {
+        Charge::Quote => return unpriced("The supplier prices this by quotation."),
+        Charge::Free => (Decimal::ZERO, Some(Decimal::ZERO)),
+        Charge::Exact(amount) => (amount, Some(amount)),
+        Charge::From(amount) => (amount, None),
+        Charge::Range(low, high) => (low, Some(high)),
+    };
+    if !is_quantity(quantity) || !is_quantity(charged_quantity) || high.unwrap_or(low).max(low) > MAX_AMOUNT.into() {
+        return unpriced("This quantity is outside what can be estimated.");
+    }
+
+    let span = |low, high: Option<Decimal>| match high {
+        Some(high) if high == low => currency.display(low),
+        Some(high) => format!("{} to {}", currency.display(low), currency.display(high)),
+        None => format!("{} or more", currency.display(low)),
+    };
+    let cost = |amount: Decimal| currency.round(amount * charged_quantity);
+    let mut working = format!("{} at {}", price.counted(charged_quantity), span(low, high));
+    working += &format!("{}{reason} = {}", price.per_unit(), span(cost(low), high.map(cost)));
+    if charged_quantity > quantity {
+        working += &format!("; {} is below the minimum quantity", quantity.normalize());
+    }
+    let floor = currency.round(price.min_charge.unwrap_or_default());
+    let (min, max) = (cost(low).max(floor), high.map(|high| cost(high).max(floor)));
+    if floor > cost(low) {
+        working += &format!("; the minimum charge makes it {}", span(min, max));
+    }
+    working += match price.tax {
+        Some(Tax::Included) => ", including tax.",
+        Some(Tax::Excluded) => ", excluding tax.",
+        None => ".",
+    };
+    Line { charged_quantity, currency, min: Some(min), max, working, needs_quote: false }
+}
+
+/// The charge for one unit of an order, and why it is not the regular one. A sale and a break do not add up: the
+/// buyer gets the lower.
+pub fn unit_charge(price: &Price, quantity: Decimal, now: DateTime<Utc>) -> (Charge, String) {
+    let reached = price.breaks.iter().rfind(|step| step.min_quantity <= quantity);
+    match (price.sale_at(now), reached) {
+        (Some(sale), step) if step.is_none_or(|step| sale.amount <= step.amount) => {
+            (Charge::Exact(sale.amount), " (sale price)".into())
+        }
+        (_, Some(&QuantityBreak { min_quantity, amount })) => {
+            (Charge::Exact(amount), format!(" (price for {} or more)", min_quantity.normalize()))
+        }
+        _ => (price.charge, String::new()),
+    }
+}

@@ -81,7 +81,9 @@ pub fn run(Cli { storage, log, command }: Cli) -> anyhow::Result<()> {
             Command::Completions { shell } => print_completions(shell),
             Command::Supplier(command) => storage.with(async |platform| command.run(platform).await).await,
             Command::Stdio(options) => stdio::run(storage, options).await,
-            Command::Catalogue(command) => storage.with(async |platform| command.run(platform).await).await,
+            Command::Catalogue(command) => {
+                storage.reaching(command.reach(), async |platform| command.run(platform).await).await
+            }
             Command::Operator(command) => storage.with(async |platform| command.run(platform).await).await,
             Command::Key(command) => storage.with(async |platform| command.run(platform).await).await,
             Command::Secret(command) => storage.with(async |platform| command.run(&storage, platform).await).await,

@@ -155,7 +155,16 @@ impl Storage {
 
     /// Runs an operator's command. None of them makes a token or a link, so they need no key or public address.
     pub async fn with(&self, command: impl AsyncFnOnce(&Platform) -> anyhow::Result<()>) -> anyhow::Result<()> {
-        let platform = Platform::open(self.settings(None, DEFAULT_URL.parse()?)?).await?;
+        self.reaching(Reach::Public, command).await
+    }
+
+    /// As [`Self::with`], for a command that fetches from an address.
+    pub async fn reaching(
+        &self,
+        reach: Reach,
+        command: impl AsyncFnOnce(&Platform) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let platform = Platform::open(Settings { reach, ..self.settings(None, DEFAULT_URL.parse()?)? }).await?;
         let outcome = command(&platform).await;
         let stopped = platform.stop().await;
         outcome.and(stopped.map_err(Into::into))

@@ -69,7 +69,7 @@ impl Platform {
             limits,
             site: Default::default(),
             passwords: accounts::Passwords::default(),
-            heavy: crate::turns::Turns::between(2, 2, 8),
+            heavy: crate::turns::Turns::between(2, 2, 16),
             enquiries: enquiries::Desk::new(&db),
             db,
             started_at: settings.clock.now(),

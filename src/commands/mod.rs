@@ -2,6 +2,7 @@ pub mod account;
 pub mod backup;
 pub mod catalogue;
 pub mod doctor;
+mod import_report;
 pub mod key;
 pub mod loadtest;
 pub mod operator;

@@ -61,7 +61,7 @@ pub struct Options {
     /// The DNS server at which suppliers' proofs of a domain are looked up, such as 10.0.0.2:53 [default: the system's]
     #[arg(long, env = "TRADEDOOR_NAME_SERVER", value_name = "ADDRESS")]
     name_server: Option<SocketAddr>,
-    /// Lets callbacks and webhooks go to this machine. For development only
+    /// Lets callbacks, webhooks and links to price lists go to this machine. For development only
     #[arg(long, env = "TRADEDOOR_ALLOW_LOOPBACK_CALLBACKS")]
     allow_loopback_callbacks: bool,
     #[command(flatten)]

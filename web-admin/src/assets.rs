@@ -17,6 +17,7 @@ const STYLE: &str = concat!(
     include_str!("../assets/layout.css"),
     include_str!("../assets/conversation.css"),
     include_str!("../assets/quote.css"),
+    include_str!("../assets/import.css"),
     include_str!("../assets/sorting.css"),
     include_str!("../assets/directory.css"),
     include_str!("../assets/console.css"),

@@ -40,6 +40,11 @@ impl Fields {
         Some(self.get(name).trim()).filter(|value| !value.is_empty())
     }
 
+    /// The values of the fields whose names start with `start`.
+    pub fn all_starting<'a>(&'a self, start: &str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter(move |(key, _)| key.starts_with(start)).map(|(_, value)| value.as_str())
+    }
+
     /// The values of a field that repeats, one for each row.
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())

@@ -131,6 +131,7 @@ pub fn table() -> Vec<Route> {
         get("/admin/price-reading", services::price_reading),
         get("/admin/import", import::show),
         upload("/admin/import", import::upload),
+        post("/admin/import/link", import::follow_link),
         post("/admin/import/undo", import::undo),
         get("/admin/import/{upload_id}", import::preview),
         post("/admin/import/{upload_id}", import::publish),

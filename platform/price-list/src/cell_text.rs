@@ -27,7 +27,7 @@ fn without_html(text: &str) -> Cow<'_, str> {
     let text = &text[..text.floor_char_boundary(MAX_HTML)];
     // Shops guard their exports against formulas with an apostrophe.
     let text = text.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(text);
-    if !HTML.is_match(text) {
+    if !text.contains(['<', '&']) || !HTML.is_match(text) {
         return text.into();
     }
     let bare = TAG.replace_all(text, |found: &Captures| match found.get(1) {
@@ -62,8 +62,8 @@ pub fn line(text: &str, limit: usize) -> Option<String> {
 }
 
 /// Plain text that keeps its line breaks, with at most one empty line in a row.
-pub fn paragraphs(text: &str, limit: usize) -> Option<String> {
-    let mut out = String::with_capacity(text.len().min(limit));
+pub fn paragraphs(text: &str) -> Option<String> {
+    let mut out = String::with_capacity(text.len().min(MAX_HTML));
     let mut gap = "";
     for line in without_html(text).replace("\r\n", "\n").split(['\n', '\r']) {
         if line.trim().is_empty() {
@@ -74,7 +74,7 @@ pub fn paragraphs(text: &str, limit: usize) -> Option<String> {
             gap = "\n";
         }
     }
-    Some(shorten(out, limit)).filter(|text| !text.is_empty())
+    Some(out).filter(|text| !text.is_empty())
 }
 
 /// A cell as a message quotes it.
@@ -89,6 +89,14 @@ pub fn key(text: &str) -> String {
     let mut key = fold(&text[..text.floor_char_boundary(200)]);
     key.retain(char::is_alphanumeric);
     key
+}
+
+/// The same for texts that differ only in case, spacing, marks and markup. It is stored, so it must never change.
+pub fn fingerprint(text: &str) -> u64 {
+    let plain = without_html(text);
+    let letters = plain.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).take(1_000);
+    // FNV-1a
+    letters.fold(0xcbf2_9ce4_8422_2325, |hash, letter| (hash ^ u64::from(letter)).wrapping_mul(0x0100_0000_01b3))
 }
 
 pub fn is_among(word: &str, words: &str) -> bool {

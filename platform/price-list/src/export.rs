@@ -34,6 +34,21 @@ pub fn export<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<u8> {
     writer.into_inner().expect("memory takes every write")
 }
 
+/// A file of rows that somebody typed. Each has the number of its service, and a name, description, category, variant
+/// and price.
+pub fn typed_rows<'a>(rows: impl Iterator<Item = (usize, [&'a str; 5])>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(HEADER[..5].iter().chain(HEADER.last())).expect("memory takes every write");
+    for (number, [name, description, category, variant, price]) in rows {
+        let texts =
+            [name, description, category, variant].map(|text| guard(Some(text.trim()).filter(|text| !text.is_empty())));
+        writer
+            .write_record(texts.into_iter().chain([price.into(), (number + 1).to_string()]))
+            .expect("memory takes every write");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes every write")).into()
+}
+
 fn needs_guard(text: &str) -> bool {
     text.trim().is_empty()
         || text.starts_with(['\t', '\r', '\''])

@@ -1,38 +1,56 @@
-//! Turns the file that a supplier already has into listings, and listings back into a file.
+//! Turns the price list that a supplier already has into listings, and listings back into a file.
 //!
-//! [`file`] makes sheets of cells from bytes. [`layout`] finds the tables in them and what each column holds.
-//! [`formats`] walks a table's rows as its maker meant them, [`row_prices`] reads each row's prices, and [`collector`]
-//! groups them into listings.
+//! [`file`] makes sheets of cells from bytes, by way of [`document`] for pages and prose. [`layout`] finds the tables
+//! in them and what each column holds. [`formats`] walks a table's rows as its maker meant them, [`row_prices`] reads
+//! each row's prices, and [`collector`] groups them into listings. [`accounting`] checks that no amount was lost.
+//!
+//! A file that leaves something open is still read to the end, on the suggested answers. The questions come with the
+//! result, and whoever publishes it must have them answered first.
 
+mod accounting;
+mod cell_kind;
 mod cell_text;
 mod choices;
 mod collector;
+mod document;
 mod export;
 mod file;
 mod formats;
 mod layout;
+mod memory;
+mod question;
+mod reader;
 mod report;
 mod role;
+mod row_choice;
 mod row_prices;
+mod sections;
 mod sheet;
 mod sheet_choice;
+mod view;
 
 use chrono::{DateTime, Utc};
-
-pub use self::export::guard as as_text_cell;
-pub use self::{
-    choices::{Choices, FileCurrency},
-    export::export,
-    report::{Column, Question, Reading, Refusal, Skipped},
-    role::Role,
-};
-use self::{collector::Collector, formats::Import, row_prices::RowPrices};
 use prices::money::Currency;
+
+pub use self::{
+    cell_text::fingerprint,
+    choices::{Choices, FileCurrency},
+    export::{export, guard as as_text_cell, typed_rows},
+    memory::Memory,
+    question::{Answer, Question},
+    reader::read,
+    report::{Amounts, Column, LeftOut, Reading, Refusal, Skipped, Unreadable},
+    role::{Role, RowRole},
+    view::{CellView, ReadAs, RowView, TableView},
+};
 
 pub const MAX_FILE_BYTES: usize = 20 * 1024 * 1024;
 pub const MAX_UNPACKED_BYTES: u64 = 200 * 1024 * 1024;
 /// Rows that hold something, not counting the header and what stands above it.
 pub const MAX_ROWS: usize = 50_000;
+/// Of all the services of one supplier together.
+pub const MAX_CATALOGUE_PRICES: usize = 250_000;
+pub const MAX_PAGES: usize = 200;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -42,27 +60,6 @@ pub struct Options {
     pub also_accepted: Vec<Currency>,
     pub now: DateTime<Utc>,
     pub choices: Choices,
-}
-
-/// Reads a price list of any format that we know, told apart by content.
-pub fn read(file: &[u8], options: &Options) -> Result<Reading, Refusal> {
-    let sheets = file::open(file, options)?;
-    let mut tables = sheet_choice::tables(&sheets, &options.choices)?;
-    if tables.iter().map(|table| table.height).sum::<usize>() > MAX_ROWS {
-        return Err(Refusal::too_many_rows());
-    }
-    layout::assign_roles(&mut tables, options)?;
-    sheet_choice::confirm(&tables, &options.choices)?;
-
-    let first = &tables[0];
-    let mut collector = Collector::default();
-    for table in &tables {
-        let on_other_sheets = tables.iter().any(|other| other.sheet.name != table.sheet.name);
-        collector.start_table(on_other_sheets.then_some(&table.sheet.name));
-        table.notes.iter().for_each(|note| collector.note(note));
-        let mut import = Import { table, prices: RowPrices::new(table, options), collector: &mut collector };
-        table.format.read(&mut import).map_err(|refusal| refusal.with_columns(first.report()))?;
-        import.prices.confirm_currency().map_err(|refusal| refusal.with_columns(first.report()))?;
-    }
-    collector.finish(first.format.name(), first.report())
+    /// From the supplier's last import. The choices come first where both speak.
+    pub memory: Option<Memory>,
 }

@@ -3,9 +3,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
+    #[default]
     Ignore,
     Name,
     Description,
@@ -17,6 +18,7 @@ pub enum Role {
     PriceType,
     Currency,
     Unit,
+    Quantity,
     PackSize,
     PriceUnit,
     MinQuantity,
@@ -31,7 +33,7 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 22] = [
+    pub const ALL: [Self; 23] = [
         Self::Ignore,
         Self::Name,
         Self::Description,
@@ -43,6 +45,7 @@ impl Role {
         Self::PriceType,
         Self::Currency,
         Self::Unit,
+        Self::Quantity,
         Self::PackSize,
         Self::PriceUnit,
         Self::MinQuantity,
@@ -78,6 +81,7 @@ impl Role {
             Self::PriceType => ("price-type", "Kind of price (from, hourly…)"),
             Self::Currency => ("currency", "Currency"),
             Self::Unit => ("unit", "Unit"),
+            Self::Quantity => ("quantity", "Number of pieces that the price buys"),
             Self::PackSize => ("pack-size", "Pack size"),
             Self::PriceUnit => ("price-unit", "Quantity that the price is for"),
             Self::MinQuantity => ("min-quantity", "Minimum quantity"),
@@ -92,10 +96,16 @@ impl Role {
         }
     }
 
-    /// Whether several columns can hold it at once.
-    pub(super) fn may_repeat(self) -> bool {
+    /// Whether its cells say what is priced, and hold no price themselves.
+    pub(crate) fn is_label(self) -> bool {
         use Role::*;
-        matches!(self, Description | Variant | Unit | PriceType | BreakPrice | Published | Hidden)
+        !matches!(self, Ignore | Price | MaxPrice | MinCharge | BreakPrice | SalePrice)
+    }
+
+    /// Whether several columns can hold it at once.
+    pub(crate) fn may_repeat(self) -> bool {
+        use Role::*;
+        matches!(self, Description | Category | Variant | Unit | PriceType | BreakPrice | Published | Hidden)
     }
 }
 
@@ -106,6 +116,48 @@ impl FromStr for Role {
         let wanted = key.trim().to_lowercase().replace(['_', ' '], "-");
         Self::ALL.into_iter().find(|role| role.key() == wanted).ok_or_else(|| {
             format!("\"{key}\" is not a role of a column. Use one of: {}.", Self::ALL.map(Self::key).join(", "))
+        })
+    }
+}
+
+/// What a row is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RowRole {
+    Item,
+    Section,
+    Header,
+    Ignore,
+}
+
+impl RowRole {
+    pub const ALL: [Self; 4] = [Self::Item, Self::Section, Self::Header, Self::Ignore];
+
+    /// Its name in flags and forms.
+    pub fn key(self) -> &'static str {
+        self.words().0
+    }
+
+    pub fn label(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Item => ("item", "Service"),
+            Self::Section => ("section", "Category"),
+            Self::Header => ("header", "Column headings"),
+            Self::Ignore => ("ignore", "Not imported"),
+        }
+    }
+}
+
+impl FromStr for RowRole {
+    type Err = String;
+
+    fn from_str(key: &str) -> Result<Self, String> {
+        Self::ALL.into_iter().find(|role| role.key().eq_ignore_ascii_case(key.trim())).ok_or_else(|| {
+            format!("\"{key}\" is not a role of a row. Use one of: {}.", Self::ALL.map(Self::key).join(", "))
         })
     }
 }

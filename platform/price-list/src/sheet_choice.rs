@@ -1,72 +1,95 @@
 //! Which sheets of a workbook are the price list.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::{
-    Choices, Refusal, Role,
+use prices::price::fold;
+
+use crate::{
+    Answer, Choices, Question, Role,
+    accounting::Reason,
     cell_text::{excerpt, is_among},
     layout::{self, Table},
     sheet::Sheet,
 };
-use prices::price::fold;
 
 /// Words in a sheet's name which suggest that it is not for buyers, or no longer.
 const NOT_FOR_BUYERS: &str = "cost costs costing costings margin margins internal private confidential staff trade \
     wholesale supplier suppliers purchase purchases purchasing old archive archived draft backup copy orders \
-    invoices sales workings einkauf ek kalkulation intern alt archiv entwurf handler achat achats couts interne \
+    invoices sales workings expenses wages payroll stock inventory customers clients competitors calc calculations \
+    einkauf ek kalkulation intern alt archiv entwurf handler achat achats couts interne \
     ancien brouillon costes compras interno antiguo borrador inkoop oud archief costi acquisti vecchio bozza";
 
-/// The tables of the sheets that have a price column, or failing that of the fullest sheet. Never empty.
-pub fn tables<'a>(sheets: &'a [Sheet], choices: &Choices) -> Result<Vec<Table<'a>>, Refusal> {
-    let mut found: Vec<Vec<Table>> =
-        sheets.iter().map(layout::find_tables).filter(|tables| !tables.is_empty()).collect();
-    let is_priced = |tables: &Vec<Table>| tables.iter().any(Table::has_price_header);
-    let all_named = !choices.sheets.is_empty() && !choices.sheets.iter().any(|name| name == "all");
-    let mut left_out = Vec::new();
-    if !found.iter().any(is_priced) && !all_named {
-        found.sort_by_key(|tables| std::cmp::Reverse(tables[0].height));
-        left_out = found.split_off(found.len().min(1));
-    } else if !all_named {
-        (found, left_out) = found.into_iter().partition(is_priced);
-    }
-    let mut tables: Vec<Table> = found.into_iter().flatten().collect();
-    let Some(first) = tables.first_mut() else {
-        return Err(Refusal::no_items());
-    };
-    for other in left_out.iter().filter(|tables| tables[0].height > 1).take(20) {
-        first.notes.push(format!("The sheet \"{}\" was not read: it has no price column.", other[0].sheet.name));
-    }
-    Ok(tables)
+pub fn place(sheet: &Sheet) -> String {
+    if sheet.name.is_empty() { "The file".into() } else { format!("Sheet \"{}\"", sheet.name) }
 }
 
-/// Several sheets are one list, unless they price the same thing or one of them looks private.
-pub fn confirm(tables: &[Table], choices: &Choices) -> Result<(), Refusal> {
-    let mut names: Vec<&str> = tables.iter().map(|table| table.sheet.name.as_str()).collect();
+fn looks_private(name: &str) -> bool {
+    fold(name).split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, NOT_FOR_BUYERS))
+}
+
+/// Leaves out the tables of the sheets that are not to be published, and drops the questions about them. Several
+/// sheets are one list, unless they price the same thing or one of them looks private.
+///
+/// Returns the sheets that were chosen or suggested, if there was a choice.
+pub fn choose(tables: &mut [Table], choices: &Choices, questions: &mut Vec<Question>) -> Vec<String> {
+    let mut names: Vec<&str> = Vec::new();
+    names.extend(tables.iter().filter(|table| table.left_out.is_none()).map(|table| table.sheet.name.as_str()));
     names.dedup();
-    if names.len() < 2 || !choices.sheets.is_empty() {
-        return Ok(());
+    let mut chosen = choices.clone();
+    if let Some(question) = (choices.sheets.is_empty() && names.len() > 1).then(|| ask(&names, tables)).flatten() {
+        chosen.sheets = question.suggested().map(|answer| answer.value.clone()).collect();
+        questions.push(question);
     }
-    let is_private =
-        |name: &&&str| fold(name).split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, NOT_FOR_BUYERS));
-    let private = names.iter().find(is_private).map(|name| format!("\"{name}\" may not be meant for buyers"));
-    let Some(cause) = private.or_else(|| item_on_two_sheets(tables)) else { return Ok(()) };
-    let mut options: Vec<_> = names.iter().map(|name| ((*name).into(), format!("Only \"{name}\""))).collect();
-    options.push(("all".into(), "All of them, each sheet as a category".into()));
-    let message = format!("Several sheets hold prices, and {cause}. Which should be published?");
-    Err(Refusal::ask(message, "sheet", options).with_columns(tables[0].report()))
+    for table in tables.iter_mut().filter(|table| !chosen.wants_sheet(&table.sheet.name)) {
+        table.left_out = Some((place(table.sheet), Reason::explained("It was not chosen.")));
+        table.questions.clear();
+    }
+    for question in tables.iter_mut().flat_map(|table| std::mem::take(&mut table.questions)) {
+        let values =
+            |question: &Question| question.options.iter().map(|answer| answer.value.clone()).collect::<Vec<_>>();
+        if !questions.iter().any(|earlier| values(earlier) == values(&question)) {
+            questions.push(question);
+        }
+    }
+    chosen.sheets
 }
 
-fn item_on_two_sheets(tables: &[Table]) -> Option<String> {
-    let mut homes = HashMap::new();
-    for table in tables {
-        let sheet = &table.sheet.name;
+fn ask(names: &[&str], tables: &[Table]) -> Option<Question> {
+    let mut unsuggested: HashSet<&str> = names.iter().copied().filter(|name| looks_private(name)).collect();
+    let private = names.iter().find(|name| looks_private(name));
+    let mut cause = private.map(|name| format!("\"{name}\" may not be meant for buyers"));
+    for (item, one, other) in shared_items(tables) {
+        cause.get_or_insert_with(|| format!("\"{}\" is on both \"{one}\" and \"{other}\"", excerpt(item)));
+        // Of `2025` and `2026`, the later is the list.
+        if let Some((first, second)) = year_in(one).zip(year_in(other)).filter(|(first, second)| first != second) {
+            unsuggested.insert(if first < second { one } else { other });
+        }
+    }
+    let is_suggested =
+        |name: &str| !unsuggested.contains(name) || (unsuggested.len() == names.len() && name == names[0]);
+    let options = names.iter().map(|name| Answer::new(*name, format!("\"{name}\""), is_suggested(name))).collect();
+    let message = format!("Several sheets hold prices, and {}. Which should be published?", cause?);
+    Some(Question::any_of(message, "sheet", options))
+}
+
+fn year_in(name: &str) -> Option<u32> {
+    name.split(|c: char| !c.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok())
+        .find(|n| (2000..2100).contains(n))
+}
+
+/// For each two sheets that price the same item: that item, and their names.
+fn shared_items<'a>(tables: &[Table<'a>]) -> Vec<(&'a str, &'a str, &'a str)> {
+    let (mut homes, mut shared, mut pairs) = (HashMap::new(), Vec::new(), HashSet::new());
+    for table in tables.iter().filter(|table| table.left_out.is_none()) {
+        let sheet = table.sheet.name.as_str();
         for &row in table.rows.iter().filter(|row| !table.text(**row, Role::Price).is_empty()) {
             let name = table.text(row, Role::Name);
-            let home = *homes.entry(name.to_lowercase()).or_insert(sheet);
-            if home != sheet && !name.is_empty() && !layout::is_total(name) {
-                return Some(format!("\"{}\" is on both \"{home}\" and \"{sheet}\"", excerpt(name)));
+            let home = std::mem::replace(homes.entry(name.to_lowercase()).or_insert(sheet), sheet);
+            if home != sheet && !name.is_empty() && !layout::is_total(name) && pairs.insert((home, sheet)) {
+                shared.push((name, home, sheet));
             }
         }
     }
-    None
+    shared
 }

@@ -5,7 +5,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::price::{Charge, Price, QuantityBreak, Tax};
+use super::price::{Charge, Effect, Price, QuantityBreak, Tax};
 use crate::money::{Currency, Decimal, MAX_AMOUNT, is_quantity};
 
 #[derive(Clone, Copy, Debug)]
@@ -16,11 +16,13 @@ pub struct Item<'a> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
-    /// The quantity asked for, or the minimum quantity if that is more.
+    /// The quantity asked for, raised to the minimum quantity and to whole packs.
     pub charged_quantity: Decimal,
+    /// How many times the amount is charged. It differs from the quantity only for packs.
+    pub units: Decimal,
     pub currency: Currency,
     pub min: Option<Decimal>,
-    /// Absent for a "from" price.
+    /// Absent for a "from" price, and where terms may add to it.
     pub max: Option<Decimal>,
     pub working: String,
     pub needs_quote: bool,
@@ -59,7 +61,7 @@ pub fn estimate(items: &[Item], now: DateTime<Utc>) -> Estimate {
         notes.push("There is no total, because the prices are in different currencies.");
     }
     if total_min.is_some() && total_max.is_none() {
-        notes.push("The total is the least it can cost: a \"from\" price has no upper limit.");
+        notes.push("The total is the least it can cost: a \"from\" price, or one with terms, has no upper limit.");
     }
     notes.extend(tax_note(charged().map(|(item, _)| item.price.tax).collect()));
     Estimate { total_min, total_max, currency, notes: notes.into_iter().map(String::from).collect(), lines }
@@ -77,10 +79,14 @@ fn tax_note(taxes: Vec<Option<Tax>>) -> Option<&'static str> {
 }
 
 fn line(&Item { price, quantity }: &Item, now: DateTime<Utc>) -> Line {
-    let charged_quantity = quantity.max(price.min_quantity.unwrap_or(quantity));
+    let least = quantity.max(price.min_quantity.unwrap_or(quantity));
+    let pack = price.pack_size.map(|pieces| Decimal::from(pieces.get())).filter(|_| is_quantity(least));
+    let units = pack.map_or(least, |pieces| (least / pieces).ceil());
+    let charged_quantity = pack.map_or(least, |pieces| units * pieces);
     let currency = price.currency;
     let unpriced = |working: &str| Line {
         charged_quantity,
+        units,
         currency,
         min: None,
         max: None,
@@ -88,8 +94,11 @@ fn line(&Item { price, quantity }: &Item, now: DateTime<Utc>) -> Line {
         needs_quote: true,
     };
     let (charge, reason) = unit_charge(price, charged_quantity, now);
+    let terms = price.terms.as_ref().map(|terms| format!(" The supplier's terms: “{terms}”")).unwrap_or_default();
+    let effect = price.effect_of_terms();
     let (low, high) = match charge {
-        Charge::Quote => return unpriced("The supplier prices this by quotation."),
+        _ if effect == Effect::Unknown => return unpriced(&format!("This needs a quotation.{terms}")),
+        Charge::Quote => return unpriced(&format!("The supplier prices this by quotation.{terms}")),
         Charge::Free => (Decimal::ZERO, Some(Decimal::ZERO)),
         Charge::Exact(amount) => (amount, Some(amount)),
         Charge::From(amount) => (amount, None),
@@ -104,11 +113,24 @@ fn line(&Item { price, quantity }: &Item, now: DateTime<Utc>) -> Line {
         Some(high) => format!("{} to {}", currency.display(low), currency.display(high)),
         None => format!("{} or more", currency.display(low)),
     };
-    let cost = |amount: Decimal| currency.round(amount * charged_quantity);
-    let mut working = format!("{} at {}", price.counted(charged_quantity), span(low, high));
-    working += &format!("{}{reason} = {}", price.per_unit(), span(cost(low), high.map(cost)));
-    if charged_quantity > quantity {
+    let high = high.filter(|_| effect == Effect::None);
+    let times = if effect == Effect::AtLeastOnce { units.min(Decimal::ONE) } else { units };
+    let cost = |amount: Decimal| currency.round(amount * times);
+    let (each, all) = (span(low, high), span(cost(low), high.map(cost)));
+    let mut working = match pack {
+        _ if times < units => format!("{} cannot be worked out from the price, but costs {all}", price.counted(least)),
+        Some(pieces) if units == Decimal::ONE => format!("1 pack of {pieces} at {each}{reason} = {all}"),
+        Some(pieces) => format!("{units} packs of {pieces} at {each} each{reason} = {all}"),
+        None => format!("{} at {each}{}{reason} = {all}", price.counted(least), price.per_unit()),
+    };
+    if least > quantity {
         working += &format!("; {} is below the minimum quantity", quantity.normalize());
+    }
+    if charged_quantity > least {
+        working += &format!(
+            "; it is sold in whole packs, so {charged_quantity} covers the {} asked for",
+            quantity.normalize()
+        );
     }
     let floor = currency.round(price.min_charge.unwrap_or_default());
     let (min, max) = (cost(low).max(floor), high.map(|high| cost(high).max(floor)));
@@ -120,7 +142,19 @@ fn line(&Item { price, quantity }: &Item, now: DateTime<Utc>) -> Line {
         Some(Tax::Excluded) => ", excluding tax.",
         None => ".",
     };
-    Line { charged_quantity, currency, min: Some(min), max, working, needs_quote: false }
+    Line { charged_quantity, units, currency, min: Some(min), max, working: working + &terms, needs_quote: false }
+}
+
+/// Of packs that differ only in size, the one that covers `quantity` for the least money.
+pub fn best_pack<'a>(
+    packs: impl Iterator<Item = &'a Price>,
+    quantity: Decimal,
+    now: DateTime<Utc>,
+) -> Option<&'a Price> {
+    packs.min_by_key(|price| {
+        let line = line(&Item { price, quantity }, now);
+        (line.needs_quote, line.min, line.units)
+    })
 }
 
 /// The charge for one unit of an order, and why it is not the regular one. A sale and a break do not add up: the

@@ -1,12 +1,20 @@
 //! A member adds, changes or deletes one service.
 
-use super::{MAX_SERVICES, Service, ServiceForm, new_service_id, write_services};
+use super::{MAX_SERVICES, Service, ServiceForm, new_service_id, service::Typed, size::Size, write_services};
 use crate::{
     Error, Platform, Result,
     accounts::{Action, Member},
     db::{Json, sql},
-    suppliers::Edit,
+    suppliers::{Edit, Tenant},
 };
+
+/// `service` as a person has made it of `before`, if the catalogue has room for it.
+fn typed_service(tenant: &Tenant, before: Option<&Service>, service: Service) -> Result<Service> {
+    if let Some(refusal) = Size::replacing(tenant, before, &service).refusal(tenant) {
+        return Err(Error::invalid("name", refusal));
+    }
+    Ok(Service { typed: Some(Typed::after_edit(before, &service.listing).into()), ..service })
+}
 
 impl Platform {
     /// Returns the service's id. Adding the very same service again, as a double click does, adds nothing.
@@ -31,8 +39,9 @@ impl Platform {
             return Err(Error::invalid("name", format!("A catalogue holds at most {MAX_SERVICES} services.")));
         }
         let id = new_service_id(&listing.name, |id| tenant.catalogue.get(id).is_some());
-        let service = Service { id, listing, questions };
-        write_services(&mut edit.tx, &[(supplier_id, size.get::<usize>("last")? + 1, &service)]).await?;
+        let service = typed_service(tenant, None, Service::new(id, listing, questions))?;
+        let stored = service.stored(size.get::<usize>("last")? + 1, true);
+        write_services(&mut edit.tx, &[(supplier_id, stored)], edit.revision).await?;
         edit.commit().await?;
         Ok(service.id)
     }
@@ -41,9 +50,12 @@ impl Platform {
         let tenant = member.tenant();
         let before = tenant.catalogue.get(id).ok_or(Error::NotFound)?;
         let (listing, questions) = form.check(tenant.profile.currency, Some(before))?;
+        let service = typed_service(tenant, Some(before), Service::new(id.into(), listing, questions))?;
         let mut edit = Edit::by(self, member, Action::ChangedAService).await?;
-        let update = sql("UPDATE services SET listing = $3, questions = $4 WHERE supplier_id = $1 AND id = $2");
-        match update.bind(tenant.id).bind(id).bind(Json(&listing)).bind(Json(&questions)).run(&mut edit.tx).await? {
+        let update = sql("UPDATE services SET listing = $3, questions = $4, typed = $5, revision = $6
+             WHERE supplier_id = $1 AND id = $2");
+        let update = update.bind(tenant.id).bind(id).bind(Json(&service.listing)).bind(Json(&service.questions));
+        match update.bind(Json(&service.typed)).bind(edit.revision).run(&mut edit.tx).await? {
             0 => Err(Error::NotFound),
             _ => edit.commit().await,
         }

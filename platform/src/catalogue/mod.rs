@@ -8,6 +8,7 @@ mod published;
 mod question;
 mod search;
 mod service;
+mod size;
 mod word_index;
 
 pub use form::{PriceForm, ServiceForm};
@@ -22,3 +23,4 @@ pub use search::Matches;
 pub(crate) use search::words;
 pub use service::{MAX_SERVICES, Service};
 pub(crate) use service::{new_service_id, write_services};
+pub(crate) use size::MAX_BYTES as MAX_CATALOGUE_BYTES;

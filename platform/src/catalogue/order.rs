@@ -2,12 +2,12 @@
 
 use super::{
     Service,
-    estimate::{Estimate, Item, estimate},
-    price::Price,
+    estimate::{Estimate, Item, best_pack, estimate},
+    price::{Price, unit},
     published::choices,
 };
 use crate::{
-    Error, Result,
+    Error, Result, Time,
     money::{Decimal, MAX_QUANTITY, is_quantity},
     suppliers::Tenant,
 };
@@ -52,6 +52,22 @@ fn narrow<'a>(
     Ok(fitting)
 }
 
+/// Where a variant is sold in packs: the one that is named if it holds enough, or else the cheapest that covers the order.
+fn pack_for<'a>(prices: &[&'a Price], unit: Option<&str>, quantity: Decimal, now: Time) -> Option<&'a Price> {
+    // A pack of one is stored as a plain price.
+    let packs = || prices.iter().copied().filter(|price| price.pack_size.is_some() || price.unit.is_none());
+    packs().find_map(|price| price.pack_size)?;
+    match unit.filter(|unit| !unit::recognise(unit).is_some_and(|unit| unit::counts_things(&unit))) {
+        None => best_pack(packs(), quantity, now),
+        Some(unit) => {
+            let named = packs().find(|price| is_named(&price.unit, unit))?;
+            let holds_enough = quantity <= named.pack_size?.get().into();
+            let larger = packs().filter(|price| price.pack_size >= named.pack_size);
+            if holds_enough { Some(named) } else { best_pack(larger, quantity, now) }
+        }
+    }
+}
+
 impl Tenant {
     /// With the service and price of each line.
     pub fn estimate(&self, order: &[OrderItem]) -> Result<(Vec<(&Service, Price)>, Estimate)> {
@@ -64,10 +80,14 @@ impl Tenant {
             let service = self.catalogue.require(&field("service_id"), &item.service_id)?;
             let prices = service.listing.prices.iter().collect();
             let prices = narrow(prices, field("variant"), item.variant.as_deref(), |price| &price.variant)?;
-            let price = narrow(prices, field("unit"), item.unit.as_deref(), |price| &price.unit)?[0];
             let out_of_range =
                 || Error::invalid(field("quantity"), format!("Give a number above 0, up to {MAX_QUANTITY}."));
-            quantities.push(item.quantity.filter(|quantity| is_quantity(*quantity)).ok_or_else(out_of_range)?);
+            let quantity = item.quantity.filter(|quantity| is_quantity(*quantity)).ok_or_else(out_of_range)?;
+            let price = match pack_for(&prices, item.unit.as_deref(), quantity, self.as_of) {
+                Some(pack) => pack,
+                None => narrow(prices, field("unit"), item.unit.as_deref(), |price| &price.unit)?[0],
+            };
+            quantities.push(quantity);
             chosen.push((service, self.profile.as_published(price)));
         }
         let items: Vec<_> =

@@ -12,8 +12,6 @@ use crate::{
 
 /// Up to this many services are read, parsed or indexed in place; more would hold up other requests.
 pub(crate) const SMALL: usize = 200;
-/// One for the text, and the rest for the index of its words.
-const BYTES_PER_LETTER: usize = 4;
 
 pub struct Catalogue {
     pub(super) services: Arc<[Service]>,
@@ -35,7 +33,9 @@ pub(super) async fn in_proportion<T: Send + 'static>(count: usize, work: impl Fn
 
 impl Catalogue {
     pub(crate) async fn load(db: &Db, supplier_id: i64, is_small: bool) -> Result<Self> {
-        let select = sql("SELECT id, listing, questions FROM services WHERE supplier_id = $1 ORDER BY position, id");
+        let select = sql(
+            "SELECT id, listing, questions, revision, typed FROM services WHERE supplier_id = $1 ORDER BY position, id",
+        );
         let rows = select.bind(supplier_id).small(is_small).all(db).await?;
         let parse =
             |rows: Vec<_>| rows.into_iter().map(|row| Service::read(&row)).collect::<Result<_>>().map(Self::new);
@@ -46,14 +46,11 @@ impl Catalogue {
         let mut by_id: Box<[u32]> = (0..services.len() as u32).collect();
         by_id.sort_unstable_by_key(|position| &services[*position as usize].id);
         let (mut prices, mut bytes, mut price_ends) = (0, 0, Vec::with_capacity(services.len()));
-        for Service { listing, .. } in &mut services {
-            listing.prices.shrink_to_fit();
-            prices += listing.prices.len();
+        for service in &mut services {
+            service.listing.prices.shrink_to_fit();
+            prices += service.listing.prices.len();
             price_ends.push(prices);
-            let variants = listing.prices.iter().map(|price| &price.variant);
-            let others = [&listing.description, &listing.code].into_iter().chain(variants).flatten();
-            let text = listing.name.len() + others.map(String::len).sum::<usize>();
-            bytes += 2 * size_of::<Service>() + BYTES_PER_LETTER * text + listing.prices.len() * size_of::<Price>();
+            bytes += service.bytes();
         }
         Self { services: services.into(), by_id, price_ends: price_ends.into(), index: OnceCell::new(), bytes }
     }

@@ -41,6 +41,8 @@ pub(crate) enum Kind {
     FollowPayment,
     FollowSubscription,
     ChargeEnquiry,
+    CheckPriceLink,
+    TellOfPriceLink,
 }
 
 /// Each lane has workers of its own, so that a stranger's slow server cannot hold up mail.
@@ -83,7 +85,8 @@ impl Kind {
             Self::ConfirmBuyer | Self::TellBuyer | Self::TellMember | Self::RemindMember => Lane::Mail,
             Self::Welcome | Self::HasAccount | Self::ResetPassword | Self::Invite => Lane::Mail,
             Self::TellStanding | Self::WarnOfLimit | Self::AlertOperator | Self::TellOfMoney => Lane::Mail,
-            Self::VerifyCallback | Self::CallBack | Self::Webhook => Lane::Calls,
+            Self::TellOfPriceLink => Lane::Mail,
+            Self::VerifyCallback | Self::CallBack | Self::Webhook | Self::CheckPriceLink => Lane::Calls,
             Self::FollowAccount | Self::FollowPayment | Self::FollowSubscription | Self::ChargeEnquiry => Lane::Stripe,
             Self::ExpireQuote | Self::MeasureReplies | Self::TellTeam | Self::RemindTeam | Self::Wake => Lane::Chores,
         }
@@ -140,6 +143,8 @@ impl Platform {
             Kind::FollowPayment => self.follow_payment(subject).await,
             Kind::FollowSubscription => self.follow_subscription(id).await,
             Kind::ChargeEnquiry => self.charge_enquiry(subject).await,
+            Kind::CheckPriceLink => self.check_price_link(id).await,
+            Kind::TellOfPriceLink => self.tell_of_price_link(subject).await,
             Kind::Webhook => self.deliver(subject).await,
         }
     }

@@ -5,7 +5,7 @@ use url::{Host, Url};
 
 use super::is_public;
 
-pub(super) const NOT_A_URL: &str = "Give a full web address, such as https://example.com/hooks.";
+pub(super) const NOT_A_URL: &str = "Give a full web address, such as https://example.com/page.";
 const NOT_PUBLIC: &str = "Give an address on the public internet.";
 const LONGEST_URL: usize = 2_000;
 const PRIVATE_ENDINGS: [&str; 3] = [".local", ".internal", ".home.arpa"];

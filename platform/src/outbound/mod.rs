@@ -9,7 +9,11 @@ use std::{error::Error, sync::Arc, time::Duration};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono::{DateTime, Utc};
-use reqwest::{RequestBuilder, header::CONTENT_TYPE, redirect};
+use reqwest::{
+    RequestBuilder,
+    header::{CONTENT_TYPE, LOCATION},
+    redirect,
+};
 use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP, Webhook};
 use url::Url;
 
@@ -20,6 +24,10 @@ use guard::Unreachable;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_BODY: usize = 64 * 1024;
+/// For a download, with all its redirects.
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(25);
+const MOST_REDIRECTS: usize = 5;
+const TOO_SLOW: &str = "The server did not answer in time.";
 
 #[derive(Clone)]
 pub struct Client {
@@ -33,6 +41,13 @@ pub struct Answer {
     pub status: u16,
     /// Its first 64 KiB.
     pub body: String,
+}
+
+/// What stood at the end of an address's redirects.
+pub struct Download {
+    pub url: Url,
+    pub status: u16,
+    pub body: Vec<u8>,
 }
 
 impl Client {
@@ -88,6 +103,38 @@ impl Client {
         self.send(url, self.http.get(url.clone())).await
     }
 
+    /// Fetches a whole file of at most `most_bytes`. Each redirect is held to the same rules as the first address.
+    pub async fn download(&self, url: &Url, most_bytes: usize) -> Result<Download, String> {
+        let too_large = || format!("The file at this address is over the limit of {} MB.", most_bytes >> 20);
+        let follow = async {
+            let mut url = url.clone();
+            for _ in 0..=MOST_REDIRECTS {
+                self.reach.admit(&url)?;
+                let mut response =
+                    self.http.get(url.clone()).timeout(DOWNLOAD_TIMEOUT).send().await.map_err(explain)?;
+                let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+                if let Some(location) = location {
+                    let next = location.to_str().ok().and_then(|location| url.join(location).ok());
+                    url = next.ok_or("The server sent us on to an address that is not valid.")?;
+                    continue;
+                }
+                if response.content_length().is_some_and(|length| length > most_bytes as u64) {
+                    return Err(too_large());
+                }
+                let mut body = Vec::new();
+                while let Some(chunk) = response.chunk().await.map_err(explain)? {
+                    if body.len() + chunk.len() > most_bytes {
+                        return Err(too_large());
+                    }
+                    body.extend_from_slice(&chunk);
+                }
+                return Ok(Download { url, status: response.status().as_u16(), body });
+            }
+            Err(format!("The address redirects more than {MOST_REDIRECTS} times."))
+        };
+        tokio::time::timeout(DOWNLOAD_TIMEOUT, follow).await.unwrap_or_else(|_| Err(TOO_SLOW.into()))
+    }
+
     async fn send(&self, url: &Url, request: RequestBuilder) -> Result<Answer, String> {
         // A literal address never meets the resolver.
         self.reach.admit(url)?;
@@ -141,7 +188,7 @@ fn explain(error: reqwest::Error) -> String {
         };
     }
     if error.is_timeout() {
-        "The server did not answer in time."
+        TOO_SLOW
     } else if error.is_connect() {
         "The server did not accept a connection."
     } else {

@@ -74,8 +74,10 @@ impl LineForm {
     fn from_catalogue(tenant: &Tenant, name: &str, price: &Price, quantity: Decimal) -> Self {
         let mut description = price.variant.as_ref().map_or(name.into(), |variant| format!("{name}, {variant}"));
         let line = estimate(&[Item { price, quantity }], tenant.as_of).lines.remove(0);
-        let (mut quantity, mut unit) = (line.charged_quantity, price.unit.clone());
-        let mut amount = match unit_charge(price, quantity, tenant.as_of).0 {
+        let (mut quantity, mut unit) = (line.units, price.unit.clone());
+        description.extend(price.terms.as_ref().map(|terms| format!(" ({terms})")));
+        let mut amount = match unit_charge(price, line.charged_quantity, tenant.as_of).0 {
+            _ if line.max.is_none() => None,
             Charge::Exact(amount) => Some(amount),
             Charge::Free => Some(Decimal::ZERO),
             _ => None,

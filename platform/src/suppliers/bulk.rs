@@ -118,7 +118,7 @@ pub(super) fn check_line(line: usize, text: &str, plans: &[Plan]) -> Result<Chec
         let named = |error: Error| Error::invalid(format!("service “{}”", form.name), error.to_string());
         let (listing, questions) = form.check(supplier.profile.currency, None).map_err(named)?;
         let id = catalogue::new_service_id(&listing.name, |id| !ids.insert(id.to_owned()));
-        services.push(Service { id, listing, questions });
+        services.push(Service::new(id, listing, questions));
     }
     Ok(Checked { line, supplier, email, services })
 }
@@ -216,9 +216,11 @@ impl Platform {
         .await?;
         let mut services = Vec::new();
         for one in &*group {
-            services.extend(one.services.iter().enumerate().map(|(position, s)| (one.supplier.id, position, s)));
+            services.extend(
+                one.services.iter().enumerate().map(|(position, s)| (one.supplier.id, s.stored(position, true))),
+            );
         }
-        catalogue::write_services(&mut tx, &services).await?;
+        catalogue::write_services(&mut tx, &services, revision).await?;
         tx.commit().await
     }
 }

@@ -18,7 +18,9 @@ pub(crate) async fn next_revision(tx: &mut Tx) -> Result<i64> {
 pub(crate) struct Edit<'a> {
     pub tx: Tx,
     platform: &'a Platform,
-    supplier_id: i64,
+    pub supplier_id: i64,
+    /// The revision that it takes.
+    pub revision: i64,
 }
 
 impl<'a> Edit<'a> {
@@ -29,7 +31,7 @@ impl<'a> Edit<'a> {
         if mark.bind(supplier_id).bind(revision).bind(platform.now()).run(&mut tx).await? == 0 {
             return Err(Error::NotFound);
         }
-        Ok(Self { tx, platform, supplier_id })
+        Ok(Self { tx, platform, supplier_id, revision })
     }
 
     /// An edit by somebody who may make it, with its line in the audit log.
@@ -38,16 +40,6 @@ impl<'a> Edit<'a> {
         let mut edit = Self::begin(platform, member.supplier_id()).await?;
         audit(&mut edit.tx, member, action, None, platform.now()).await?;
         Ok(edit)
-    }
-
-    /// For a change that was worked out from `tenant`: `None` if that copy is out of date.
-    pub async fn begin_unless_changed(platform: &'a Platform, tenant: &PublicTenant) -> Result<Option<Self>> {
-        let mut tx = platform.db.begin().await?;
-        let revision = next_revision(&mut tx).await?;
-        let mark = sql("UPDATE suppliers SET revision = $2, edited_at = $4 WHERE id = $1 AND revision = $3");
-        let marked =
-            mark.bind(tenant.id).bind(revision).bind(tenant.revision).bind(platform.now()).run(&mut tx).await?;
-        Ok((marked > 0).then_some(Self { tx, platform, supplier_id: tenant.id }))
     }
 
     /// The next call to this process sees the edit.

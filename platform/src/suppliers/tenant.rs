@@ -16,14 +16,14 @@ use quick_cache::{
 use super::{Profile, slug};
 use crate::{
     Error, Platform, Result, Time,
-    catalogue::{Catalogue, SMALL},
+    catalogue::{Catalogue, MAX_CATALOGUE_BYTES, SMALL},
     console::Standing,
     db::{Db, sql},
     directory::Presence,
     limits::{Meter, Plan},
 };
 
-const CACHE_SHARDS: u64 = 4;
+const MOST_SHARDS: u64 = 4;
 const CACHED_SLUGS: usize = 200_000;
 
 #[derive(Clone)]
@@ -75,7 +75,7 @@ pub(super) struct ByMemory {
 
 impl Weighter<i64, PublicTenant> for ByMemory {
     fn weight(&self, _: &i64, tenant: &PublicTenant) -> u64 {
-        // An entry heavier than its shard would never be kept, and be loaded again for every call.
+        // In a small cache, an entry heavier than its shard would never be kept, and be loaded for every call.
         (2_048 + tenant.catalogue.bytes() as u64).min(self.heaviest)
     }
 }
@@ -91,13 +91,16 @@ pub(crate) struct Tenants {
 
 impl Tenants {
     pub async fn new(db: &Db, bytes: u64) -> Result<Self> {
+        // Each shard has room for the largest catalogue, so that none has to count for less than it takes.
+        let shards = (bytes / MAX_CATALOGUE_BYTES as u64).clamp(1, MOST_SHARDS);
+        let shards = 1 << shards.ilog2();
         let options = OptionsBuilder::new()
             .estimated_items_capacity(20_000)
             .weight_capacity(bytes)
-            .shards(CACHE_SHARDS as usize)
+            .shards(shards as usize)
             .build()
             .expect("the capacities are set");
-        let weighter = ByMemory { heaviest: bytes / CACHE_SHARDS / 2 };
+        let weighter = ByMemory { heaviest: bytes / shards / 100 * 95 };
         Ok(Self {
             ids: Cache::new(CACHED_SLUGS),
             loaded: Cache::with_options(options, weighter, DefaultHashBuilder::default(), DefaultLifecycle::default()),

@@ -95,13 +95,15 @@ impl Platform {
         let (mut services, mut keys, mut added) = (Vec::new(), Vec::new(), Vec::new());
         for one in &new {
             let (id, inbox_key) = (one.supplier.id, asked.with_keys.then(new_key));
-            services.extend(one.services.iter().enumerate().map(|(position, service)| (id, position, service)));
+            services.extend(
+                one.services.iter().enumerate().map(|(position, service)| (id, service.stored(position, true))),
+            );
             keys.extend(
                 inbox_key.iter().map(|key| values![random_id(), id, fingerprint(key), "Load test", Scope::Send, now]),
             );
             added.push(TestSupplier { slug: one.supplier.slug.clone(), inbox_key });
         }
-        catalogue::write_services(&mut tx, &services).await?;
+        catalogue::write_services(&mut tx, &services, revision).await?;
         rows("INSERT INTO api_keys (id, supplier_id, token_hash, name, scope, created_at) {rows}", keys)
             .run(&mut tx)
             .await?;

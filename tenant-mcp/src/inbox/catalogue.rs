@@ -58,9 +58,9 @@ struct ServiceArguments {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Variant {
-    name: String,
-    price: String,
+pub struct Variant {
+    pub name: String,
+    pub price: String,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -3,6 +3,7 @@
 mod answers;
 mod catalogue;
 mod enquiries;
+mod price_list;
 
 use std::sync::LazyLock;
 
@@ -24,8 +25,9 @@ pub struct Staff {
 
 type InboxTool = KeyedTool<Staff>;
 
-static TOOLS: LazyLock<Vec<InboxTool>> =
-    LazyLock::new(|| enquiries::tools().into_iter().chain(answers::tools()).chain(catalogue::tools()).collect());
+static TOOLS: LazyLock<Vec<InboxTool>> = LazyLock::new(|| {
+    [enquiries::tools(), answers::tools(), catalogue::tools(), price_list::tools()].into_iter().flatten().collect()
+});
 
 pub fn server() -> KeyedServer<Staff> {
     KeyedServer {

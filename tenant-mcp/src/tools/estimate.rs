@@ -25,7 +25,7 @@ struct Item {
     variant: Option<String>,
     /// Needed only where the same variant is priced by several units, such as hour and day.
     unit: Option<String>,
-    /// How many of the price's unit: hours, kg, boxes.
+    /// How many of the price's unit: hours, kg, boxes. For a price with a pack_size, how many pieces.
     quantity: Amount,
 }
 
@@ -53,7 +53,7 @@ struct Line {
     service_id: String,
     name: String,
     variant: Option<String>,
-    /// As charged, so at least the minimum quantity.
+    /// As charged, so at least the minimum quantity, and whole packs.
     quantity: String,
     unit: Option<String>,
     min: Option<String>,
@@ -90,9 +90,9 @@ impl Tool for EstimatePrice {
             lines.push(Line {
                 service_id: service.id.clone(),
                 name: service.listing.name.clone(),
-                variant: price.variant,
                 quantity: line.charged_quantity.normalize().to_string(),
-                unit: price.unit,
+                unit: price.unit_of_quantity().map(String::from),
+                variant: price.variant,
                 min: line.min.map(|amount| line.currency.plain(amount)),
                 max: line.max.map(|amount| line.currency.plain(amount)),
                 currency: line.currency.code(),

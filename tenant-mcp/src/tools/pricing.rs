@@ -48,6 +48,10 @@ pub struct Price {
     currency: &'static str,
     /// What one amount buys, such as hour, kg or box of 50.
     unit: Option<String>,
+    /// How many pieces one amount buys. For such a price, quantities in estimate_price count pieces.
+    pack_size: Option<String>,
+    /// The price in the supplier's own words, where that says more than the amount. Always pass it on.
+    terms: Option<String>,
     /// Whether amounts include tax. Absent if the supplier has not said.
     tax: Option<Tax>,
     /// The fewest units that are charged.
@@ -91,6 +95,8 @@ impl Price {
             max_amount: max_amount.map(|amount| currency.plain(amount)),
             currency: currency.code(),
             unit: price.unit.clone(),
+            pack_size: price.pack_size.map(|pieces| pieces.to_string()),
+            terms: price.terms.as_deref().map(String::from),
             tax: tenant.profile.tax_of(price),
             min_quantity: price.min_quantity.map(|quantity| quantity.normalize().to_string()),
             min_charge: price.min_charge.map(|amount| currency.plain(amount)),
@@ -104,7 +110,7 @@ impl Tool for GetPricing {
     const ID: ToolId = ToolId::GetPricing;
     const TITLE: &str = "Read prices";
     const DESCRIPTION: &str = "The supplier's published prices, for one service or all. Never state, estimate or \
-        convert a price that is not in this data. Give each amount with its currency, unit, minimums and the notice. \
+        convert a price that is not in this data. Give each amount with its currency, unit, terms, minimums and the notice. \
         Say \"from\" for kind from, and give both ends of a range. Where kind is quote, say that a quotation is \
         required, and offer to ask for one with create_enquiry.";
     const EFFECT: Effect = Effect::ReadsCatalogue;

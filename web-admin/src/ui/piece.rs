@@ -16,7 +16,13 @@ pub fn Done(what: String) -> Element {
     let text = match what.as_str() {
         "saved" => "Saved. Agents see it from their next call.",
         "imported" => "Your prices are live. Agents see them from their next call.",
+        "imported-around-edits" => "Your prices are live. What was added or edited after the preview stays as it is.",
+        "imported-unchanged" => "The list has the prices that are live already, so nothing was changed.",
         "undone" => "The import is undone.",
+        "undone-around-edits" => "The import is undone, except for the services that you have edited since.",
+        "nothing-to-undo" => {
+            return rsx! { p { class: "notice", role: "status", "Nothing was changed: there is no such import to undo." } };
+        }
         "sent" => "Your enquiry is sent. The reply will appear on this page.",
         "confirm" => "Look for our email, and confirm your address.",
         "confirmed" => "Your address is confirmed.",

@@ -79,9 +79,7 @@ pub fn read(documents: &[&str], now: DateTime<Utc>) -> Result<Sheet, Refusal> {
         }
     }
     if walk.rows == 0 {
-        return Err(Refusal::Unreadable(
-            "The file has no items: it holds no schema.org product, service or offer.".into(),
-        ));
+        return Err(Refusal::new("The file has no items: it holds no schema.org product, service or offer."));
     }
     Ok(walk.sheet)
 }

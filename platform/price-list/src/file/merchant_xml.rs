@@ -29,13 +29,14 @@ const FIELDS: [&str; 17] = [
     "unit_pricing_measure",
 ];
 
+/// Whether markup is a feed and no web page.
+pub fn is_feed(text: &str) -> bool {
+    let start = text[..text.floor_char_boundary(1_000)].to_lowercase();
+    ["<rss", "<feed", "<rdf", "<channel", "<item>"].iter().any(|root| start.contains(root))
+        || (start.starts_with("<?xml") && !start.contains("html"))
+}
+
 pub fn read(text: &str) -> Result<Sheet, Refusal> {
-    if ["<!doctype html", "<html"]
-        .iter()
-        .any(|start| text.get(..start.len()).is_some_and(|s| s.eq_ignore_ascii_case(start)))
-    {
-        return Err(unsupported());
-    }
     let (mut sheet, mut usage) = (Sheet::default(), Usage::default());
     FIELDS.iter().enumerate().try_for_each(|(column, field)| sheet.push(&mut usage, 0, column, field, false))?;
     let mut values: [String; FIELDS.len()] = Default::default();

@@ -6,7 +6,7 @@ use quick_xml::events::BytesStart;
 
 use super::{
     number_format::Look,
-    workbook,
+    workbook::Workbook,
     xml::{self, Step, attribute},
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 /// Of one cell, so that a row's cells stay small until they are counted.
 const MAX_CELL_BYTES: usize = 128 * 1024;
 
-pub fn read(content: impl BufRead, choices: &Choices) -> Result<Vec<Sheet>, Refusal> {
+pub fn read(content: impl BufRead, choices: &Choices) -> Result<Workbook, Refusal> {
     let mut reader = Content::default();
     xml::walk(content, |step| {
         match step {
@@ -27,15 +27,13 @@ pub fn read(content: impl BufRead, choices: &Choices) -> Result<Vec<Sheet>, Refu
         }
         Ok(())
     })?;
-    workbook::check_choice(&reader.visible_names, choices)?;
-    Ok(reader.sheets)
+    Ok(reader.found)
 }
 
 #[derive(Default)]
 struct Content {
-    sheets: Vec<Sheet>,
+    found: Workbook,
     usage: Usage,
-    visible_names: Vec<String>,
     style: String,
     hiding_styles: HashSet<String>,
     /// Absent inside a sheet that is not to be read.
@@ -77,7 +75,8 @@ impl Content {
                 let name = attribute(tag, "name").unwrap_or_default();
                 let visible = attribute(tag, "style-name").is_none_or(|style| !self.hiding_styles.contains(&style));
                 self.sheet = (visible && choices.wants_sheet(&name)).then(|| Sheet::named(&name));
-                self.visible_names.extend((visible && self.visible_names.len() < 1_000).then_some(name));
+                let names = if visible { &mut self.found.visible } else { &mut self.found.hidden };
+                names.extend((names.len() < 1_000).then_some(name));
                 (self.rows_done, self.column) = (0, 0);
             }
             "table-column" if self.column < MAX_COLUMNS => {
@@ -91,6 +90,11 @@ impl Content {
                 (self.column, self.row_repeats, self.row_hidden) = (0, repeats("number-rows-repeated"), is_hidden(tag))
             }
             "table-cell" | "covered-table-cell" => {
+                if let Some(sheet) = &mut self.sheet {
+                    let (top, height) = (self.rows_done.saturating_add(1), repeats("number-rows-spanned"));
+                    let width = repeats("number-columns-spanned") as usize;
+                    sheet.merge(top..top.saturating_add(height), self.column..self.column.saturating_add(width));
+                }
                 self.cell = Cell {
                     repeats: repeats("number-columns-repeated") as usize,
                     displayed: String::new(),
@@ -123,7 +127,7 @@ impl Content {
             "annotation" => self.in_comment = false,
             "table-cell" | "covered-table-cell" => return self.close_cell(),
             "table-row" => return self.close_row(),
-            "table" => self.sheets.extend(self.sheet.take().filter(|sheet| sheet.rows().next().is_some())),
+            "table" => self.found.sheets.extend(self.sheet.take().filter(|sheet| sheet.rows().next().is_some())),
             _ => {}
         }
         Ok(())

@@ -3,7 +3,7 @@
 use calamine::DataRef;
 
 use super::number_format::NumberFormat;
-use crate::{Choices, Refusal};
+use crate::{Choices, Refusal, sheet::Sheet};
 
 /// A cell's text, and whether it is a number.
 pub fn cell_text(value: &DataRef, format: &NumberFormat) -> (String, bool) {
@@ -30,7 +30,7 @@ pub fn cell_text(value: &DataRef, format: &NumberFormat) -> (String, bool) {
 pub fn check_choice(visible: &[String], choices: &Choices) -> Result<(), Refusal> {
     let exists = |wanted: &&String| visible.iter().any(|name| name.trim().to_lowercase() == wanted.to_lowercase());
     match choices.sheets.iter().find(|wanted| *wanted != "all" && !exists(wanted)) {
-        Some(missing) => Err(Refusal::Unreadable(format!(
+        Some(missing) => Err(Refusal::new(format!(
             "The workbook has no visible sheet \"{missing}\". Its sheets are: {}.",
             visible.join(", ")
         ))),
@@ -38,13 +38,25 @@ pub fn check_choice(visible: &[String], choices: &Choices) -> Result<(), Refusal
     }
 }
 
-/// The names of the visible worksheets that are to be read.
-pub fn sheets_to_read(sheets: &[calamine::Sheet], choices: &Choices) -> Result<Vec<String>, Refusal> {
-    let is_visible = |sheet: &&calamine::Sheet| {
-        sheet.visible == calamine::SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet
-    };
-    let mut names: Vec<String> = sheets.iter().filter(is_visible).map(|sheet| sheet.name.clone()).collect();
-    check_choice(&names, choices)?;
-    names.retain(|name| choices.wants_sheet(name));
-    Ok(names)
+#[derive(Default)]
+pub struct Workbook {
+    pub sheets: Vec<Sheet>,
+    /// The names of its worksheets, whether or not they were read.
+    pub visible: Vec<String>,
+    pub hidden: Vec<String>,
+}
+
+impl Workbook {
+    pub fn listing(sheets: &[calamine::Sheet]) -> Self {
+        let names = |is_visible: bool| {
+            let worksheets = sheets.iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
+            let wanted = worksheets.filter(|sheet| (sheet.visible == calamine::SheetVisible::Visible) == is_visible);
+            wanted.map(|sheet| sheet.name.clone()).collect()
+        };
+        Self { sheets: Vec::new(), visible: names(true), hidden: names(false) }
+    }
+
+    pub fn names_to_read(&self, choices: &Choices) -> Vec<String> {
+        self.visible.iter().filter(|name| choices.wants_sheet(name)).cloned().collect()
+    }
 }

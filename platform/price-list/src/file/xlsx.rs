@@ -10,24 +10,26 @@ use calamine::{Reader, Xlsx};
 use super::{
     archive::{self, Archive},
     number_format::NumberFormat,
-    workbook,
+    workbook::{self, Workbook},
     xml::{self, Step},
 };
 use crate::{
     Choices, Refusal,
-    sheet::{MAX_COLUMNS, Sheet, Usage},
+    sheet::{MAX_COLUMNS, Sheet, Usage, address},
 };
 
 /// Formats below this number are built in, and show the currency of whichever computer opens the file.
 const FIRST_CUSTOM_FORMAT: u32 = 164;
 
-pub fn read(file: &[u8], archive: &mut Archive, choices: &Choices) -> Result<Vec<Sheet>, Refusal> {
+pub fn read(file: &[u8], choices: &Choices) -> Result<Workbook, Refusal> {
+    let archive = &mut archive::reopen(file)?;
     let damaged = |error| Refusal::damaged("an Excel workbook", error);
     let mut book = Xlsx::new(Cursor::new(file)).map_err(damaged)?;
     let parts = sheet_parts(archive)?;
-    let (mut sheets, mut usage, mut formats) = (Vec::new(), Usage::default(), HashMap::new());
+    let (mut found, mut usage, mut formats) =
+        (Workbook::listing(book.sheets_metadata()), Usage::default(), HashMap::new());
     let mut parts_read = HashSet::new();
-    for name in workbook::sheets_to_read(book.sheets_metadata(), choices)? {
+    for name in found.names_to_read(choices) {
         // Sheets that share one part would multiply the work that the limit on unpacked size allows.
         let Some(part) = parts.get(&name).filter(|part| parts_read.insert(part.to_lowercase())) else { continue };
         let mut sheet = Sheet::named(&name);
@@ -39,10 +41,10 @@ pub fn read(file: &[u8], archive: &mut Archive, choices: &Choices) -> Result<Vec
             let (row, column) = cell.get_position();
             sheet.push(&mut usage, row.saturating_add(1), column as usize, &text, numeric)?;
         }
-        mark_hidden(&mut sheet, archive, part)?;
-        sheets.push(sheet);
+        mark_hidden_and_merged(&mut sheet, archive, part)?;
+        found.sheets.push(sheet);
     }
-    Ok(sheets)
+    Ok(found)
 }
 
 fn number_format(style: Option<&calamine::Style>) -> NumberFormat {
@@ -73,10 +75,18 @@ fn sheet_parts(archive: &mut Archive) -> Result<HashMap<String, String>, Refusal
     Ok(ids.into_iter().filter_map(|(name, id)| Some((name, path(targets.get(&id)?)))).collect())
 }
 
-/// The workbook library does not say which rows and columns are hidden.
-fn mark_hidden(sheet: &mut Sheet, archive: &mut Archive, part: &str) -> Result<(), Refusal> {
+/// The workbook library does not say which rows and columns are hidden, and reads merged cells only in a second pass.
+fn mark_hidden_and_merged(sheet: &mut Sheet, archive: &mut Archive, part: &str) -> Result<(), Refusal> {
     let mut row = 0_u32;
     xml::walk(archive::part(archive, part)?, |step| {
+        if let Step::Open("mergeCell", tag) = step {
+            let area = xml::attribute(tag, "ref").unwrap_or_default();
+            if let Some(((left, top), (right, bottom))) =
+                area.split_once(':').and_then(|(first, last)| address(first).zip(address(last)))
+            {
+                sheet.merge(top..bottom.saturating_add(1), left..right + 1);
+            }
+        }
         let Step::Open(name @ ("row" | "col"), tag) = step else { return Ok(()) };
         let hidden = matches!(xml::attribute(tag, "hidden").as_deref(), Some("1" | "true"));
         if name == "row" {

@@ -1,7 +1,7 @@
 //! Etsy's download of active listings. It has one price for a listing, even where its variations cost more.
 
 use super::{Format, Import};
-use crate::{Refusal, Role};
+use crate::{Role, row_prices::Stop};
 use prices::price::Charge;
 
 pub struct Etsy;
@@ -30,7 +30,7 @@ impl Format for Etsy {
         ]
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let table = import.table;
         let variations = table.keyed("variation#values variationswert#");
         for &row in &table.rows {

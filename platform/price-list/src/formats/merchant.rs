@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Format, Import, import::zero_is_unpriced};
-use crate::{Refusal, Role, sheet::Row};
+use super::{Format, Import, exports::zero_is_unpriced};
+use crate::{Role, row_prices::Stop, sheet::Row};
 
 pub struct Merchant;
 
@@ -37,7 +37,7 @@ impl Format for Merchant {
         ]
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let table = import.table;
         let (group, group_title) = (table.keyed("itemgroupid"), table.keyed("itemgrouptitle"));
         let taxonomy = table.keyed("googleproductcategory");
@@ -58,7 +58,7 @@ impl Format for Merchant {
                     .unwrap_or_default();
                 offer.code = group(row);
                 if offer.variant.is_empty() {
-                    offer.variant.push(title.strip_prefix(family.name).unwrap_or(title).trim_matches(JOINERS));
+                    offer.variant.push(title.strip_prefix(family.name).unwrap_or(title).trim_matches(JOINERS).into());
                 }
             } else {
                 offer.variant.clear();

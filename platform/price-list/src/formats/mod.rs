@@ -1,11 +1,13 @@
 //! How each maker of price lists arranges its rows.
 
 mod etsy;
+mod exports;
 mod import;
+mod jobber;
 mod merchant;
-mod outline;
 mod own;
 mod plain;
+mod quickbooks;
 mod schema_org;
 mod shopify;
 mod square;
@@ -15,7 +17,7 @@ mod woocommerce;
 mod xero;
 
 pub use self::{import::Import, plain::Plain};
-use super::{Refusal, Role};
+use crate::{Role, row_prices::Stop};
 use prices::money::DecimalMark;
 
 pub trait Format: Sync {
@@ -32,10 +34,10 @@ pub trait Format: Sync {
         Some(DecimalMark::Point)
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal>;
+    fn read(&self, import: &mut Import) -> Result<(), Stop>;
 }
 
-const EXPORTS: [&dyn Format; 10] = [
+const EXPORTS: [&dyn Format; 12] = [
     &own::Own,
     &schema_org::SchemaOrg,
     &wix::Wix,
@@ -45,6 +47,8 @@ const EXPORTS: [&dyn Format; 10] = [
     &square::Square,
     &etsy::Etsy,
     &xero::Xero,
+    &quickbooks::QuickBooks,
+    &jobber::Jobber,
     &merchant::Merchant,
 ];
 

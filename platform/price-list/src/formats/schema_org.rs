@@ -1,7 +1,7 @@
 //! The table that schema.org JSON-LD is laid out as. Its first column tells items apart.
 
 use super::{Format, Import};
-use crate::{Refusal, Role};
+use crate::{Role, row_prices::Stop};
 
 pub struct SchemaOrg;
 
@@ -34,7 +34,7 @@ impl Format for SchemaOrg {
         ]
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let item = import.table.keyed("schemaorgitem");
         for &row in &import.table.rows {
             let mut offer = import.offer(row, row);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Format, Import};
-use crate::{Refusal, Role};
+use crate::{Role, row_prices::Stop};
 use prices::price::unit;
 
 pub struct Shopify;
@@ -34,7 +34,7 @@ impl Format for Shopify {
         ]
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let table = import.table;
         let (handle, taxonomy) = (table.keyed("handle urlhandle"), table.keyed("productcategory"));
         let (measure, measure_unit) = (table.keyed("unitpricetotalmeasure"), table.keyed("unitpricetotalmeasureunit"));
@@ -45,9 +45,12 @@ impl Format for Shopify {
             let only_adds_an_image =
                 product.number != row.number && offer.variant.is_empty() && table.text(row, Role::Price).is_empty();
             if only_adds_an_image {
+                import.pass_over(row);
                 continue;
             }
-            offer.variant.retain(|value| !["Default Title", "Default"].contains(value) && *value != offer.name);
+            offer
+                .variant
+                .retain(|value| !["Default Title", "Default"].contains(&value.as_str()) && value != offer.name);
             if offer.category.is_empty() && taxonomy(product) != "Uncategorized" {
                 offer.category = taxonomy(product).into();
             }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Format, Import, import::first_category};
-use crate::{Refusal, Role, sheet::Row};
+use super::{Format, Import, exports::first_category};
+use crate::{Role, row_prices::Stop, sheet::Row};
 use prices::price::{Charge, unit};
 
 pub struct Square;
@@ -31,7 +31,7 @@ impl Format for Square {
         ]
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let table = import.table;
         let (visibility, measure) =
             (table.keyed("squareonlineitemvisibility visibility"), table.keyed("unitandprecision"));
@@ -53,7 +53,7 @@ impl Format for Square {
                     && table.text(*next, Role::Variant) != variation
             };
             let has_others = product.number != row.number || table.rows.get(index + 1).is_some_and(is_sibling);
-            offer.variant.retain(|name| has_others || !["Regular", "Standard", "Normal"].contains(name));
+            offer.variant.retain(|name| has_others || !["Regular", "Standard", "Normal"].contains(&name.as_str()));
             let state =
                 Some(visibility(row)).filter(|state| !state.is_empty()).unwrap_or(visibility(product)).to_lowercase();
             if state == "hidden" || state == "private" || (state == "unavailable" && sells_online) {

@@ -2,9 +2,9 @@
 
 use super::{
     Format, Import,
-    import::{category_from_slug, first_category},
+    exports::{category_from_slug, first_category},
 };
-use crate::{Refusal, Role};
+use crate::{Role, row_prices::Stop};
 
 pub struct Squarespace;
 
@@ -30,7 +30,7 @@ impl Format for Squarespace {
         ]
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let table = import.table;
         let id = table.keyed("productidnoneditable");
         let mut product = table.rows[0];

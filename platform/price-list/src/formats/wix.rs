@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     Format, Import,
-    import::{category_from_slug, first_category},
+    exports::{category_from_slug, first_category},
 };
-use crate::{Refusal, Role, cell_text::excerpt, sheet::Row};
+use crate::{Role, cell_text::excerpt, row_prices::Stop, sheet::Row};
 use prices::{
     money::{Decimal, DecimalMark, MAX_AMOUNT, MAX_DECIMALS, Number},
     price::{Charge, Price, Sale, unit},
@@ -36,7 +36,7 @@ impl Format for Wix {
         ]
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let table = import.table;
         let (handle, kind, slugs) =
             (table.keyed("handleid handle"), table.keyed("fieldtype"), table.keyed("categoryslugs"));
@@ -49,9 +49,11 @@ impl Format for Wix {
         let with_variants: HashSet<&str> =
             table.rows.iter().filter(|row| is(**row, "variant")).map(|row| handle(*row)).collect();
 
+        let mut parents = Vec::new();
         for &row in &table.rows {
             let is_variant = is(row, "variant");
             if is(row, "media") || (!is_variant && with_variants.contains(handle(row))) {
+                parents.push(row);
                 continue;
             }
             let product = products.get(handle(row)).copied().filter(|_| is_variant).unwrap_or(row);
@@ -60,7 +62,8 @@ impl Format for Wix {
             if !slugs(product).is_empty() {
                 offer.category = category_from_slug(&offer.category);
             }
-            offer.variant = offer.variant.iter().filter(|_| is_variant).map(|choice| without_swatch(choice)).collect();
+            offer.variant =
+                offer.variant.iter().filter(|_| is_variant).map(|choice| without_swatch(choice).into()).collect();
             let priced = if table.text(row, Role::Price).is_empty() { product } else { row };
             import.publish_with(&offer, priced, |price| {
                 price.unit = unit::of_size(measure(priced), measure_unit(priced));
@@ -68,6 +71,7 @@ impl Format for Wix {
                 reprice(price, extra, mode(product), number(discount(product))?)
             })?;
         }
+        parents.into_iter().for_each(|row| import.pass_over_parent(row));
         Ok(())
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Format, Import, import::first_category};
-use crate::{Refusal, Role};
+use super::{Format, Import, exports::first_category};
+use crate::{Role, row_prices::Stop};
 use prices::money::DecimalMark;
 
 const PRICE: &str =
@@ -70,7 +70,7 @@ impl Format for WooCommerce {
         None
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let table = import.table;
         let (kind, id, sku, parent) =
             (table.keyed("type typ tipo"), table.keyed("id"), table.keyed(SKU), table.keyed(PARENT));
@@ -88,14 +88,18 @@ impl Format for WooCommerce {
         let with_variations: HashSet<u32> =
             table.rows.iter().filter_map(|row| parent_of(*row)).map(|product| product.number).collect();
 
-        for &row in table.rows.iter().filter(|row| !with_variations.contains(&row.number)) {
+        for &row in &table.rows {
+            if with_variations.contains(&row.number) {
+                import.pass_over_parent(row);
+                continue;
+            }
             let mut offer = import.offer(parent_of(row).unwrap_or(row), row);
             offer.category = first_category(&offer.category, ',');
             if !is_variation(row) {
                 offer.variant.clear();
             } else if offer.variant.is_empty() {
                 let own_name = table.text(row, Role::Name).strip_prefix(offer.name);
-                offer.variant.extend(own_name.map(|rest| rest.trim_start_matches([' ', '-'])));
+                offer.variant.extend(own_name.map(|rest| rest.trim_start_matches([' ', '-']).into()));
             }
             if kind(row).contains("grouped") {
                 import.skip(&offer, "It is a group of products that are listed by themselves.");

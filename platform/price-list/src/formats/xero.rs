@@ -1,7 +1,7 @@
 //! Xero's products and services. Only the sales side of an item is published.
 
-use super::{Format, Import, import::zero_is_unpriced};
-use crate::{Refusal, Role};
+use super::{Format, Import, exports::zero_is_unpriced};
+use crate::{Role, row_prices::Stop};
 
 pub struct Xero;
 
@@ -24,7 +24,7 @@ impl Format for Xero {
         ]
     }
 
-    fn read(&self, import: &mut Import) -> Result<(), Refusal> {
+    fn read(&self, import: &mut Import) -> Result<(), Stop> {
         let table = import.table;
         let account = table.keyed("salesaccount");
         for &row in &table.rows {

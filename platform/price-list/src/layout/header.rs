@@ -1,256 +1,301 @@
-//! Finds headers: under a letterhead, on two rows, again further down, or side by side.
+//! Tells headers from the rows around them, and joins a header of several rows into one for each column.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
+
+use prices::{
+    money::Number,
+    price::{Charge, Notation, Price},
+};
 
 use super::{
-    heading::{Heading, Meaning, PriceSort},
-    table::{Field, Table, format_key, is_price},
+    heading::{Heading, Meaning, PriceSort, is_variant_label},
+    table::Field,
 };
 use crate::{
     Role,
+    cell_kind::Kind,
     cell_text::{self, key},
-    formats::{self, Format},
-    sheet::{MAX_COLUMNS, MAX_LETTERHEAD_ROWS, Row, Sheet},
+    sheet::{Cell, MAX_LETTERHEAD_ROWS, Origin, Row},
 };
 
-/// Shop exports reach a few hundred columns.
-const MAX_FIELDS: usize = 1_000;
-/// A person's own table is narrower.
-const MAX_PLAIN_FIELDS: usize = 200;
-const MAX_TABLES: usize = 500;
-const NAME: Meaning = Meaning::Plain(Role::Name);
+pub const MAX_HEADER: usize = 120;
+/// Of a person's own table.
+const MAX_FIELDS: usize = 200;
+const MOST_ROWS: usize = 3;
+/// How many priced rows show where a table's amounts are.
+const LOOK_AHEAD: usize = 8;
 
-pub fn find_tables(sheet: &Sheet) -> Vec<Table<'_>> {
-    let rows: Vec<Row> = sheet.rows().collect();
-    let top = &rows[..rows.len().min(MAX_LETTERHEAD_ROWS)];
-    let keys = |row: &Row| row.cells().take(MAX_FIELDS).map(|(_, text)| format_key(text)).collect::<Vec<_>>();
-    let mut tables = Vec::new();
-    if let Some((index, format)) =
-        top.iter().enumerate().find_map(|(index, row)| Some((index, formats::recognise(&keys(row))?)))
-    {
-        let field = |(column, text)| Field::new(column, tidy(text), Heading::default());
-        let fields = rows[index].cells().take(MAX_FIELDS).map(field).collect();
-        tables.push(table(sheet, format, &rows[..index], fields, &rows[index + 1..], rows[index].width));
-    } else if let Some(mut index) = find_header(top) {
-        let letterhead = &rows[..index];
-        loop {
-            let (fields, start) = read_header(&rows, index);
-            let is_last = tables.len() >= MAX_TABLES;
-            let end =
-                (start..rows.len()).find(|next| !is_last && starts_table(rows[*next], &fields)).unwrap_or(rows.len());
-            let whole = table(sheet, &formats::Plain, letterhead, fields, &rows[start..end], rows[index].width);
-            tables.extend(side_by_side(whole));
-            if end == rows.len() {
-                break;
-            }
-            index = end;
+fn is_cells(row: Row) -> bool {
+    matches!(row.origin, Origin::Cells | Origin::TableStart)
+}
+
+fn cells<'a>(row: Row<'a>) -> impl Iterator<Item = Cell<'a>> + Clone {
+    row.cells().take(MAX_FIELDS)
+}
+
+/// The columns of a row's prices. A number to the left of its name is a counter or a code, unless it is the only one.
+pub fn price_columns(row: Row) -> Vec<usize> {
+    let name = cells(row).find(|cell| cell.kind().is_label()).map_or(0, |cell| cell.column);
+    let (before, after): (Vec<Cell>, Vec<Cell>) = cells(row)
+        .filter(|cell| cell.kind().is_price())
+        .partition(|cell| cell.column < name && cell.kind() == Kind::Number);
+    if after.is_empty() { before } else { after }.iter().map(|cell| cell.column).collect()
+}
+
+pub fn has_price(row: Row) -> bool {
+    is_cells(row) && cells(row).any(|cell| cell.kind().is_amount() || (cell.kind().is_price() && row.lone().is_none()))
+}
+
+/// The shape of the priced rows that come next.
+#[derive(Default)]
+pub struct Below {
+    pub rows: usize,
+    pub priced: BTreeSet<usize>,
+    labelled: BTreeSet<usize>,
+}
+
+impl Below {
+    pub fn of(rows: &[Row]) -> Self {
+        let mut below = Self::default();
+        let belongs = |row: &&Row| has_price(**row) || row.lone().is_some();
+        for row in rows.iter().take(3 * LOOK_AHEAD).take_while(belongs).filter(|row| has_price(**row)).take(LOOK_AHEAD)
+        {
+            below.rows += 1;
+            below.priced.extend(price_columns(*row));
+            below.labelled.extend(cells(*row).filter(|cell| cell.kind().is_label()).map(|cell| cell.column));
         }
-        carry_titles(&mut tables);
-    } else {
-        let width = rows.iter().map(|row| row.width).filter(|width| *width > 1).min().unwrap_or(0);
-        let width = if sheet.separator == Some(b',') { width } else { 0 };
-        tables.push(table(sheet, &formats::Plain, &[], Vec::new(), &rows, width));
+        below.labelled.retain(|column| !below.priced.contains(column));
+        below
     }
-    tables.retain(|table| !table.rows.is_empty());
-    tables.iter_mut().for_each(Table::survey);
-    tables
+
+    /// The cells of `row` that stand over prices.
+    fn under<'a>(&self, row: Row<'a>) -> Vec<Cell<'a>> {
+        let is_short = |cell: &Cell| cell.text.chars().count() <= MAX_HEADER && cell.kind() != Kind::NotOffered;
+        // A title that is merged across the whole table heads no column.
+        let is_title = |cell: &Cell| self.labelled.first().is_some_and(|name| cell.columns().contains(name));
+        cells(row)
+            .filter(|cell| self.priced.range(cell.columns()).next().is_some() && is_short(cell) && !is_title(cell))
+            .collect()
+    }
+
+    /// The text of `row` over the names.
+    fn corner<'a>(&self, row: Row<'a>) -> &'a str {
+        self.labelled.first().map_or("", |name| row.text(*name))
+    }
 }
 
-fn table<'a>(
-    sheet: &'a Sheet,
-    format: &'static dyn Format,
-    letterhead: &[Row<'a>],
-    fields: Vec<Field<'a>>,
-    rows: &[Row<'a>],
-    width: usize,
-) -> Table<'a> {
-    let (letterhead, height) = (letterhead.to_vec(), rows.len());
-    Table { sheet, format, letterhead, title: None, fields, rows: rows.to_vec(), height, width, notes: Vec::new() }
+fn is_known(text: &str) -> bool {
+    Heading::read(text).meaning != Meaning::Unknown
 }
 
-fn tidy(header: &str) -> String {
-    cell_text::line(header, 120).unwrap_or_default()
+fn names_items(text: &str) -> bool {
+    matches!(Heading::read(text).meaning, Meaning::Plain(Role::Name | Role::Description))
 }
 
-fn meanings(row: Row) -> Vec<Meaning> {
-    row.cells().take(MAX_PLAIN_FIELDS).map(|(_, text)| Heading::read(text).meaning).collect()
-}
-
-fn is_break(text: &str) -> bool {
-    matches!(Heading::read(text).meaning, Meaning::Price(PriceSort::Break(_)))
-}
-
-fn holds_a_price(row: Row) -> bool {
-    row.cells().take(MAX_PLAIN_FIELDS).any(|(_, text)| is_price(text) && !is_break(text))
-}
-
-/// The first row that names an item and a price, else the row that says most, else the row above the first price.
-fn find_header(top: &[Row]) -> Option<usize> {
-    let mut best = (0, None);
-    for (index, &row) in top.iter().enumerate() {
-        let meanings = meanings(row);
-        let names_item =
-            meanings.iter().any(|meaning| matches!(meaning, Meaning::Plain(Role::Name | Role::Description)));
-        let names_price = meanings
-            .iter()
-            .any(|meaning| matches!(meaning, Meaning::Price(sort) if !matches!(sort, PriceSort::Break(_))));
-        let known = meanings.iter().filter(|meaning| **meaning != Meaning::Unknown).count();
-        if meanings.len() < 2 && !(names_item && index == 0) {
-            continue;
+/// The rows among `unpriced` that look most like the header of what is `below`.
+pub fn best(rows: &[Row], unpriced: Range<usize>, below: &Below) -> Option<Range<usize>> {
+    let score = |index: &usize| {
+        let row = Some(rows[*index]).filter(|row| is_cells(*row) && row.chosen().is_none())?;
+        let over = below.under(row);
+        let is_in_margin =
+            |cell: Cell| below.priced.first().is_none_or(|price| cell.column < *price) || below.labelled.is_empty();
+        let is_alone = row.lone().is_some_and(|cell| is_in_margin(cell) || cell.text.len() > 40);
+        // Without prices, only its words can show a header.
+        if over.is_empty() && !below.priced.is_empty() && row.lone().is_some() {
+            return None;
         }
-        let is_data = holds_a_price(row);
-        if names_item && names_price && (!is_data || known * 2 > meanings.len()) {
-            // `Drinks | Price` may have come before `Item | Price`.
-            let earlier = best.1.filter(|earlier: &usize| {
-                best.0 >= 3 && top[*earlier + 1..index].iter().any(|row| holds_a_price(*row))
-            });
-            return earlier.or(Some(index));
-        }
-        let score = if is_data && !(names_item && index == 0) {
-            0
-        } else {
-            known + usize::from(names_item) + 2 * usize::from(names_price)
+        let known = cells(row).filter(|cell| is_known(cell.text)).count();
+        let labelled = cells(row).filter(|cell| below.labelled.contains(&cell.column)).count();
+        let is_header = match below.priced.is_empty() {
+            true => known >= 2 || (*index == 0 && cells(row).any(|cell| names_items(cell.text))),
+            false => (!over.is_empty() && !is_alone) || known >= 2,
         };
-        if score > best.0 {
-            best = (score, Some(index));
-        }
+        is_header.then_some(2 * (known + over.len()) + labelled)
+    };
+    // A header is near the top of a long run of unpriced rows, or near its end.
+    let is_near = |index: &usize| index - unpriced.start < MAX_LETTERHEAD_ROWS || unpriced.end - index < 10;
+    let mut scored: Vec<(usize, usize)> =
+        unpriced.clone().filter(is_near).filter_map(|index| Some((score(&index)?, index))).collect();
+    if below.priced.is_empty() {
+        scored.iter_mut().for_each(|(_, index)| *index = usize::MAX - *index);
     }
-    let first_priced = top.iter().position(|row| row.cells().count() > 1 && holds_a_price(*row));
-    let above = first_priced.and_then(|first| (0..first).rfind(|index| top[*index].cells().count() > 1));
-    best.1.filter(|index| best.0 >= 2 || first_priced.is_none_or(|first| *index < first)).or(above)
+    let (_, main) = scored.into_iter().max()?;
+    let main = if below.priced.is_empty() { usize::MAX - main } else { main };
+    let mut header = main..main + 1;
+    while header.len() < MOST_ROWS
+        && header.end < unpriced.end
+        && are_one(rows[header.end - 1], rows[header.end], below, false)
+    {
+        header.end += 1;
+    }
+    while header.len() < MOST_ROWS
+        && header.start > unpriced.start
+        && are_one(rows[header.start - 1], rows[header.start], below, true)
+    {
+        header.start -= 1;
+    }
+    Some(header)
 }
 
-/// The fields of the header at `index`, and where its rows start.
-fn read_header<'a>(rows: &[Row<'a>], index: usize) -> (Vec<Field<'a>>, usize) {
-    let header = rows[index];
-    let below = rows.get(index + 1).filter(|below| continues_header(header, **below));
-    let above = index.checked_sub(1).map(|above| rows[above]).filter(|above| heads_header(*above, header));
-    let (upper, lower) = match below {
-        Some(below) => (Some(header), *below),
-        None => (above, header),
-    };
-    let mut columns: Vec<usize> =
-        upper.iter().chain([&lower]).flat_map(|row| row.cells()).map(|(column, _)| column).collect();
-    columns.sort_unstable();
-    columns.dedup();
-    let mut spanning = "";
-    let field = |column| {
-        let (own, low) = (upper.map_or("", |upper| upper.cell(column)), lower.cell(column));
-        // A merged cell's text is in its first column only.
-        let is_self_contained =
-            matches!(Heading::read(low).meaning, Meaning::Plain(_) | Meaning::Quantity | Meaning::Attribute);
-        if !own.is_empty() || is_self_contained {
-            spanning = own;
-        }
-        let header = tidy(&format!("{spanning} {low}"));
-        let known = |text: &&str| Some(Heading::read(text)).filter(|heading| heading.meaning != Meaning::Unknown);
-        let mut heading = [header.as_str(), low, own].iter().find_map(known).unwrap_or_else(|| Heading::read(&header));
-        if heading.is_price() && !spanning.is_empty() && Heading::read(low).meaning == Meaning::Size {
-            heading.meaning = Meaning::Size;
-        }
-        spanning = if low.is_empty() { "" } else { spanning };
-        Field::new(column, header, heading)
-    };
-    (columns.into_iter().take(MAX_PLAIN_FIELDS).map(field).collect(), index + 1 + usize::from(below.is_some()))
-}
-
-/// `in €` under `Preis`, or `Small | Large` under `Price`.
-fn continues_header(header: Row, below: Row) -> bool {
-    let meaning = |column| Heading::read(header.cell(column)).meaning;
-    let under_price = below
-        .cells()
-        .take(MAX_PLAIN_FIELDS)
-        .any(|(column, _)| matches!(meaning(column), Meaning::Price(_) | Meaning::Private));
-    let names_item = below.cells().take(MAX_PLAIN_FIELDS).any(|(column, text)| {
-        let is_first = Some(column) == header.cells().next().map(|(first, _)| first)
-            && !matches!(meaning(column), Meaning::Price(_));
-        (is_first || meaning(column) == NAME)
-            && !text.starts_with(['(', '['])
-            && Heading::read(text).meaning == Meaning::Unknown
+/// Whether two neighbouring rows are one header, as `Price` over `Small | Large` is.
+fn are_one(upper: Row, lower: Row, below: &Below, is_looking_up: bool) -> bool {
+    let added = if is_looking_up { upper } else { lower };
+    let over = below.under(added);
+    let is_brief = |cell: &Cell| cell.text.chars().count() <= if is_looking_up { 40 } else { 80 };
+    let is_title =
+        |cell: &Cell| cell.text.ends_with(':') || key(cell.text).contains("list") || cell.kind() == Kind::Phrase;
+    let (top, bottom) = (below.corner(upper), below.corner(lower));
+    let corners_agree = top.is_empty()
+        || bottom.is_empty()
+        || top == bottom
+        || bottom.starts_with(['(', '['])
+        || (is_known(top) && is_known(bottom));
+    let is_repeat = cells(upper).map(|cell| cell.text).eq(cells(lower).map(|cell| cell.text));
+    let is_over_all = upper.lone().zip(lower.cells().next()).is_some_and(|(title, first)| {
+        title.column <= first.column && lower.cells().count() > over.len().max(below.priced.len())
     });
-    let is_repeat = below.cells().map(|(_, text)| text).eq(header.cells().map(|(_, text)| text));
-    let names_price = meanings(below).iter().any(|meaning| matches!(meaning, Meaning::Price(_)));
-    let has_name = below.cells().take(MAX_PLAIN_FIELDS).any(|(column, _)| meaning(column) == NAME);
-    // An order form's header may hold its running total.
-    let heads_names = !has_name && meanings(below).contains(&NAME);
-    let is_priced = !heads_names
-        && below.cells().take(MAX_PLAIN_FIELDS).any(|(_, text)| is_price(text) && (has_name || !is_break(text)));
-    (under_price || (names_price && below.cells().count() > 1)) && !names_item && !is_repeat && !is_priced
+    let is_usable =
+        !is_over_all && is_cells(added) && added.chosen().is_none() && !over.is_empty() && over.iter().all(is_brief);
+    let is_near = !is_looking_up || upper.number + 1 == lower.number || over.len() > 1;
+    is_usable && corners_agree && is_near && !is_repeat && !(is_looking_up && over.iter().any(is_title))
 }
 
-/// `Cost | Retail` over `Price | Price`, but not a title.
-fn heads_header(above: Row, header: Row) -> bool {
-    let first = header.cells().next().map(|(column, _)| column);
-    let says_something = |(column, text): (usize, &str)| {
-        let is_money = matches!(Heading::read(text).meaning, Meaning::Price(_) | Meaning::Private);
-        Some(column) > first && is_money && !text.ends_with(':') && !header.cell(column).is_empty()
-    };
-    let is_label = |(_, text): (usize, &str)| text.len() <= 30;
-    above.number + 1 == header.number
-        && above.cells().all(is_label)
-        && above.cells().take(MAX_PLAIN_FIELDS).any(says_something)
-        && !holds_a_price(above)
+/// What is known about a row of labels in the middle of a table.
+pub struct Evidence<'a> {
+    pub is_set_apart: bool,
+    /// Whether the rows below it have prices in columns where those above had none.
+    pub has_moved: bool,
+    /// The header in force.
+    pub before: &'a [Row<'a>],
 }
 
-/// Whether a row further down is a header in its own right.
-fn starts_table(row: Row, fields: &[Field]) -> bool {
-    let is_amount = |(_, text): (usize, &str)| {
-        text.contains(|c: char| c.is_ascii_digit()) && !text.contains(['+', '-']) && !text.contains(char::is_alphabetic)
+/// Whether `header` starts another table. If not, it is an item with words where its price should be.
+pub fn starts_table(header: &[Row], below: &Below, evidence: &Evidence) -> bool {
+    let over: Vec<Cell> = header.iter().flat_map(|row| below.under(*row)).collect();
+    let headings: Vec<Heading> = over.iter().map(|cell| Heading::read(cell.text)).collect();
+    // `Price varies` and `Included` say how one item is priced.
+    let is_terms = |(cell, heading): (&Cell, &Heading)| {
+        let read = Price::read(cell.text, &Notation::in_a_file(header[0].sheet.usual_currency()));
+        heading.unit.is_none() && read.is_ok_and(|price| price.charge == Charge::Quote && price.terms.is_some())
     };
-    if row.cells().any(is_amount) || row.cells().count() < 2 {
+    if over.is_empty()
+        || over.iter().zip(&headings).any(is_terms)
+        || over.iter().any(|cell| cell.kind() == Kind::Phrase)
+    {
         return false;
     }
-    let is_price_header = |text: &str| text.len() < 40 && !is_price(text) && Heading::read(text).is_price();
-    let mut price_cells = fields.iter().filter(|field| field.heading.is_price()).map(|field| row.cell(field.column));
-    let has_word = |text: &str| text.split(|c: char| !c.is_alphabetic()).any(|word| super::is_price_word(&key(word)));
-    if price_cells.clone().any(is_price) {
+    let covered = over.iter().flat_map(|cell| below.priced.range(cell.columns())).collect::<BTreeSet<_>>().len();
+    let covers = covered * 2 > below.priced.len();
+    let repeats = header
+        .iter()
+        .flat_map(|row| cells(*row))
+        .any(|cell| evidence.before.iter().any(|row| key(row.text(cell.column)) == key(cell.text)));
+    let says_price = headings.iter().any(Heading::is_price);
+    let only_heads = |(cell, heading): (&Cell, &Heading)| {
+        let is_bare =
+            matches!(heading.meaning, Meaning::Price(PriceSort::Plain | PriceSort::Weak)) && heading.unit.is_none();
+        is_bare
+            || cell.kind() == Kind::Number
+            || (is_variant_label(cell.text) && (heading.unit.is_none() || over.len() > 1))
+    };
+    let is_worded = over.iter().zip(&headings).all(only_heads)
+        || (says_price && header.iter().flat_map(|row| cells(*row)).any(|cell| names_items(cell.text)));
+    let are_several =
+        over.iter().any(|cell| cell.text != over[0].text) && over.iter().all(|cell| cell.text.chars().count() <= 40);
+    let Evidence { is_set_apart, has_moved, .. } = *evidence;
+    (is_worded || repeats || (is_set_apart && (says_price || has_moved))) && (covers || says_price || has_moved)
+        || (covered * 4 >= below.priced.len() * 3 && are_several)
+}
+
+/// Whether a row of numbers is a header, as in `Flyers | 100 | 250 | 500`.
+pub fn is_scale(rows: &[Row], index: usize, header: &[Row], is_set_apart: bool) -> bool {
+    let row = rows[index];
+    let steps: Vec<Cell> = cells(row).filter(|cell| cell.kind().is_price()).take(30).collect();
+    if steps.len() < 2 || row.chosen().is_some() || steps.iter().any(|cell| cell.kind() != Kind::Number) {
         return false;
     }
-    price_cells.any(|text| has_word(text) && is_price_header(text))
-        || (row.cells().take(20).any(|(_, text)| text.len() < 40 && has_word(text) && is_price_header(text))
-            && meanings(row).contains(&NAME))
+    let first_count =
+        |cell: &Cell| Number::read(cell.text.split(['-', '+', '–']).next()?.trim())?.count().map(u32::from);
+    let Some(counts) = steps
+        .iter()
+        .map(|cell| first_count(cell).or(cell.text.starts_with("0-").then_some(0)))
+        .collect::<Option<Vec<_>>>()
+    else {
+        return false;
+    };
+    let Some(next) = rows[index + 1..].iter().take(3).find(|row| has_price(**row)) else { return false };
+    if !counts.is_sorted_by(|a, b| a < b) || steps.iter().all(|step| next.get(step.column).is_none()) {
+        return false;
+    }
+    let mut labels = cells(row).filter(|cell| cell.kind().is_label()).peekable();
+    let has_label = labels.peek().is_some();
+    let is_headed = has_label
+        && labels.all(|cell| {
+            !matches!(Heading::read(cell.text).meaning, Meaning::Unknown | Meaning::Size | Meaning::Price(_))
+                && !is_variant_label(cell.text)
+        });
+    let repeats = header.iter().any(|above| steps.iter().all(|step| above.text(step.column) == step.text));
+    let is_over_money = steps.iter().all(|step| next.kind(step.column) != Some(Kind::Number))
+        && steps.iter().any(|step| next.kind(step.column) == Some(Kind::Money));
+    let are_spans = steps.iter().filter(|step| step.text.contains(['-', '+', '–'])).count() >= 2
+        && steps.last().is_some_and(|last| last.text.ends_with('+'));
+    let before = rows[..index].last().copied();
+    let is_under_labels =
+        before.is_some_and(|above| !has_price(above) && steps.iter().all(|step| above.get(step.column).is_some()));
+    let is_top = !is_under_labels && (is_set_apart || before.is_none_or(|above| !has_price(above)));
+    let follows_scale = header.is_empty() || header.iter().any(|above| has_price(*above));
+    let is_series = counts.windows(2).all(|pair| pair[1] == pair[0] + 1) && (counts[0] == 1 || counts[0] > 2_000);
+    let is_evident = is_series || super::grid::are_print_runs(&counts) || are_spans;
+    repeats
+        || (is_headed && (is_top || header.is_empty()))
+        || (is_top && (!has_label || is_over_money || (is_evident && follows_scale)))
 }
 
-/// Splits `Item | Price | Item | Price` in two.
-fn side_by_side(mut whole: Table) -> Vec<Table> {
-    let Some(first) = whole.fields.first().map(|field| field.key.clone()) else { return vec![whole] };
-    let starts: Vec<usize> = whole.fields.iter().filter(|field| field.key == first).map(|field| field.column).collect();
-    let ends = starts.iter().skip(1).copied().chain([MAX_COLUMNS]);
-    let blocks: Vec<Range<usize>> = starts.iter().copied().zip(ends).map(|(start, end)| start..end).collect();
-    let is_priced = |block: &Range<usize>| {
-        whole.fields.iter().any(|field| block.contains(&field.column) && field.heading.is_price())
-    };
-    if blocks.len() < 2 || blocks.len() > 8 || !blocks.iter().all(is_priced) {
-        return vec![whole];
-    }
-    let mut height = whole.height;
-    let split = |block: &Range<usize>| {
-        let fields = whole.fields.extract_if(.., |field| block.contains(&field.column)).collect();
-        let rows: Vec<Row> = whole.rows.iter().map(|row| row.within(block)).filter(|row| !row.is_blank()).collect();
-        Table {
-            height: std::mem::take(&mut height),
-            ..table(whole.sheet, whole.format, &whole.letterhead, fields, &rows, whole.width)
+/// One field for each column under `header`.
+pub fn fields<'a>(header: &[Row<'a>]) -> Vec<Field<'a>> {
+    let columns: BTreeSet<usize> = header.iter().flat_map(|row| cells(*row)).map(|cell| cell.column).collect();
+    let mut spanning = vec![""; header.len()];
+    let field = |column: usize| {
+        let own = header.iter().map(|row| row.text(column)).rfind(|text| !text.is_empty()).unwrap_or_default();
+        let stands_alone = matches!(
+            Heading::read(own).meaning,
+            Meaning::Plain(_) | Meaning::Quantity | Meaning::Attribute | Meaning::Notes
+        );
+        for (level, row) in header.iter().enumerate() {
+            let has_lower = header[level + 1..].iter().any(|lower| lower.get(column).is_some());
+            let is_merged = cells(*row).any(|cell| cell.columns().len() > 1);
+            // Saved as CSV, a merged cell's text is in its first column only.
+            spanning[level] = match cells(*row).find(|cell| cell.columns().contains(&column)) {
+                Some(cell) => cell.text,
+                None if has_lower && !is_merged && !stands_alone => spanning[level],
+                None => "",
+            };
         }
+        let mut parts: Vec<&str> = spanning.iter().copied().filter(|text| !text.is_empty()).collect();
+        parts.dedup();
+        for (level, text) in spanning.iter_mut().enumerate() {
+            if header[level + 1..].iter().all(|lower| lower.get(column).is_none()) || stands_alone {
+                *text = "";
+            }
+        }
+        joined(column, &parts)
     };
-    blocks.iter().map(split).collect()
+    columns.into_iter().take(MAX_FIELDS).map(field).collect()
 }
 
-/// Where a header is repeated for each section, the lone cell above it is that section's title.
-fn carry_titles(tables: &mut [Table]) {
-    for index in (0..tables.len()).filter(|_| tables.len() > 1).collect::<Vec<_>>() {
-        let Some(top) = tables[index].rows.first().map(|row| row.number) else { continue };
-        let before = if index == 0 { &mut tables[0].letterhead } else { &mut tables[index - 1].rows };
-        let is_title = |row: &Row| row.cells().count() == 1 && row.number < top && row.number + 2 >= top;
-        let title = before
-            .last()
-            .filter(|row| is_title(row))
-            .and_then(|row| row.cells().next())
-            .filter(|(_, text)| text.len() <= 60);
-        if title.is_some() && index > 0 {
-            before.pop();
-        }
-        // `Drinks | Price`
-        let own = tables[index].fields.first().filter(|field| field.heading.meaning == Meaning::Unknown);
-        tables[index].title = title.map(|(_, text)| text.into()).or_else(|| own.map(|field| field.header.clone()));
-    }
+fn joined<'a>(column: usize, parts: &[&str]) -> Field<'a> {
+    let tidy = |text: &str| cell_text::line(text, MAX_HEADER).unwrap_or_default();
+    let (header, own) = (tidy(&parts.join(" ")), tidy(parts.last().unwrap_or(&"")));
+    let whole = Heading::read(&header);
+    let known = |text: &&str| Some(Heading::read(text)).filter(|heading| heading.meaning != Meaning::Unknown);
+    // `Quantity` over `100 | 250` says what the numbers are, not what the cells below them are.
+    let is_number = Number::read(&own).is_some();
+    let by_part = parts.iter().rev().take(if is_number { 1 } else { MOST_ROWS }).find_map(known);
+    let heading = by_part.filter(|_| whole.meaning == Meaning::Unknown).unwrap_or(whole);
+    let meaning = if is_number && parts.len() > 1 && heading.meaning != Meaning::Private {
+        Meaning::Unknown
+    } else {
+        heading.meaning
+    };
+    Field { own_header: own, ..Field::new(column, header, Heading { meaning, ..heading }) }
 }

@@ -1,6 +1,9 @@
 //! What the words of one header say about its column.
 
-use std::sync::LazyLock;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
 use regex::Regex;
 
@@ -14,7 +17,8 @@ use prices::{
     price::{Tax, fold, tax, unit},
 };
 
-const MAX_HEADER: usize = 120;
+/// In bytes, of which other scripts take several for a letter.
+const MAX_HEADER: usize = 240;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Meaning {
@@ -24,6 +28,10 @@ pub enum Meaning {
     Price(PriceSort),
     /// Cost, margin and the like.
     Private,
+    /// What the supplier notes for itself, as likely as not.
+    Notes,
+    /// Numbers of another kind: stock, minutes, a total, last year's price.
+    Other,
     /// Stock, a pack size or a quantity break: only the cells can tell.
     Quantity,
     /// Such as colour or duration, which may tell variants apart.
@@ -64,6 +72,17 @@ pub struct Heading {
     pub in_hundredths: bool,
     /// Whether it says that amounts are for one thing, whatever the pack holds.
     pub is_for_one: bool,
+    /// A bare `Cost`, which in a list with no other price is what buyers pay.
+    pub may_be_price: bool,
+    /// `Trade`, `Wholesale`, `Staff`: a price that may be confidential.
+    pub is_for_trade: bool,
+    /// `Delivery`, `Booking fee`: a charge that comes on top of a price.
+    pub is_extra_charge: bool,
+    pub is_tax: bool,
+    pub is_profit: bool,
+    pub is_total: bool,
+    /// `Guests`, `Age`: a count, unless its cells are money.
+    pub is_count: bool,
     /// Its words besides those for price, tax, currency and unit.
     pub qualifier: String,
 }
@@ -76,9 +95,18 @@ static BREAK: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
+static MEANINGS: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
+    HEADERS.iter().rev().flat_map(|(meaning, keys)| keys.split(' ').map(|key| (key, *meaning))).collect()
+});
+
+static TOTAL_STARTS: LazyLock<HashSet<String>> =
+    LazyLock::new(|| TOTALS.split(' ').map(|word| word.chars().take(3).collect()).collect());
+
+static VARIANT_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| SIZES.split(' ').chain(LEVELS.split(' ')).collect());
+
 fn listed(text: &str) -> Option<Meaning> {
     let key = key(text);
-    HEADERS.iter().find(|(_, keys)| is_among(&key, keys)).map(|(meaning, _)| *meaning)
+    MEANINGS.get(key.as_str()).copied()
 }
 
 /// `unit_price` and `UnitPrice` as `unit price`.
@@ -99,10 +127,10 @@ fn spaced(text: &str) -> String {
 pub fn signs_in(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| !(c.is_alphabetic() || c == '$')).filter(|word| !word.is_empty());
     let is_sign = |word: &&str| {
-        let is_word_too = is_among(word, "ALL TOP CUP PEN TRY GEL MAD MOP BOB SOS RON");
+        let is_word_too = is_among(&word.to_uppercase(), "ALL TOP CUP PEN TRY GEL MAD MOP BOB SOS RON AMD BAM POUND");
         word.eq_ignore_ascii_case("kr") || (!is_word_too && Currency::from_sign(word, Currency::USD).is_some())
     };
-    words.filter(is_sign).chain(text.matches(['£', '€', '¥', '₹']))
+    words.filter(is_sign).chain(text.matches(['£', '€', '¥', '₹', '₽', '₱', '₪', '₺', '₴', '₦', '₩', '฿']))
 }
 
 pub fn is_price_word(word: &str) -> bool {
@@ -111,29 +139,59 @@ pub fn is_price_word(word: &str) -> bool {
 
 impl Heading {
     pub fn read(header: &str) -> Self {
-        let of = |meaning| Self { meaning, ..Self::default() };
         if header.len() > MAX_HEADER {
             return Self::default();
         }
+        let folded = fold(&spaced(header));
+        let words: Vec<&str> = folded.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let any = |list| words.iter().any(|word| is_among(word, list));
+        let mut heading = Self::by_meaning(header, &words);
+        heading.is_for_trade = any(TRADE_WORDS);
+        heading.is_extra_charge = any(EXTRA_CHARGE_WORDS);
+        heading.is_profit = any(PROFIT_WORDS);
+        heading.is_tax = any(TAX_WORDS) && heading.tax.is_none();
+        heading.is_count = any(COUNT_WORDS) && !any(NOT_PRICE_WORDS);
+        heading.is_total = any(TOTALS) && !heading.is_tax;
+        heading
+    }
+
+    fn by_meaning(header: &str, words: &[&str]) -> Self {
+        let of = |meaning| Self { meaning, ..Self::default() };
         let is_rate_of_tax = header.contains('%');
         if let Some(meaning) = listed(header).filter(|_| !is_rate_of_tax && signs_in(header).next().is_none()) {
             return of(meaning);
         }
         // `500 g`, `30 min`
-        let size = header.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ','));
-        if size.len() < header.len() && unit::is_known(size) {
+        if unit::is_size(header) && !BREAK.is_match(header) {
             return of(Meaning::Size);
         }
-        let text = spaced(header);
-        let folded = fold(&text);
-        let is_private = |word| is_among(word, PRIVATE_WORDS) || PRIVATE_PARTS.iter().any(|part| word.contains(part));
-        if folded.split(|c: char| !c.is_alphabetic()).any(is_private) {
-            return of(Meaning::Private);
+        let priced = Self::read_price(&spaced(header));
+        let is_private =
+            |word: &&&str| is_among(word, PRIVATE_WORDS) || PRIVATE_PARTS.iter().any(|part| word.contains(part));
+        if words.iter().any(|word| is_private(&word)) {
+            let only_says_cost = words.iter().filter(is_private).all(|word| is_among(word, COST_WORDS));
+            let may_be_price =
+                only_says_cost && !words.iter().any(|word| is_price_word(word) || is_among(word, "our my unit"));
+            return Self { meaning: Meaning::Private, may_be_price, ..priced };
         }
-        let priced = Self::read_price(&text);
+        let any = |list| words.iter().any(|word| is_among(word, list));
+        let is_marked = priced.sign.is_some() || words.iter().any(|word| is_price_word(word));
+        // `Time (min)`, `Hours afloat`, but not `Hours 1-4`
+        let counts_time = any(TIME_WORDS) && !header.contains(char::is_numeric) && priced.meaning == Meaning::Unknown;
         match listed(header.split(['(', '[']).next().unwrap_or(header)) {
             Some(Meaning::Size) => Self { meaning: Meaning::Size, ..priced },
             Some(meaning) if priced.meaning == Meaning::Unknown && !is_rate_of_tax => Self { meaning, ..priced },
+            _ if priced.meaning != Meaning::Unknown && (is_marked || !any(COUNT_WORDS)) => priced,
+            _ if words.iter().all(|word| !is_among(word, COUNT_WORDS)) && any(NOTE_WORDS) => of(Meaning::Notes),
+            _ if counts_time => of(Meaning::Attribute),
+            _ if is_rate_of_tax && words.len() < 3 && !header.contains(char::is_numeric) => of(Meaning::Other),
+            _ if any(NOT_PRICE_WORDS)
+                || (any(COUNT_WORDS)
+                    && (!is_marked || any("date code id valid"))
+                    && !header.contains(char::is_numeric)) =>
+            {
+                of(Meaning::Other)
+            }
             _ => priced,
         }
     }
@@ -195,9 +253,15 @@ impl Heading {
         let is_marked = heading.sign.is_some() || heading.tax.is_some() || heading.unit.is_some();
         heading.is_from = all(LOW_WORDS) && !is_dated;
         let sort = match span {
-            _ if any(NOT_PRICE_WORDS) || (rest.contains("price list") || rest.contains('%')) => None,
+            _ if any(NOT_PRICE_WORDS)
+                || any("date code id valid")
+                || (rest.contains("price list") || rest.contains('%')) =>
+            {
+                None
+            }
+            _ if all("list") && has_price_word => Some(PriceSort::Plain),
             Some((quantity, _)) if words.is_empty() || all("qty quantity") => Some(PriceSort::Break(quantity)),
-            _ if any(ADVISORY_WORDS) => Some(PriceSort::Advisory),
+            _ if any("rrp msrp srp uvp") || (any(ADVISORY_WORDS) && has_price_word) => Some(PriceSort::Advisory),
             _ if all(HIGH_WORDS) => Some(PriceSort::High),
             _ if all(SALE_WORDS) => Some(PriceSort::Sale),
             _ if all(WEAK_PRICE_WORDS) || (all(LOW_WORDS) && !has_price_word && !is_marked) => Some(PriceSort::Weak),
@@ -222,7 +286,11 @@ impl Heading {
                 let (name, rest) = after.split_at(after.find(['(', ')']).unwrap_or(after.len()));
                 let name = name.trim().trim_end_matches(" in").trim_end_matches(" en");
                 // `Price / Rate` names one thing twice.
-                let is_loose = (word.starts_with(" a") && !unit::is_known(name)) || name.split(' ').any(is_price_word);
+                let is_priced = self.sign.is_some()
+                    || before.trim().is_empty()
+                    || before.split(' ').any(|word| is_price_word(word) || is_among(word, COST_WORDS));
+                let is_loose = ((word.starts_with(" a") || !is_priced) && !unit::is_known(name))
+                    || name.split(' ').any(is_price_word);
                 (!is_loose).then(|| (unit::read(name), format!("{before} {rest}")))
             });
         let Some((unit, rest)) = found.min_by_key(|(_, rest)| rest.len()) else { return text.into() };
@@ -239,8 +307,34 @@ impl Heading {
 /// Whether a row with this name adds up the rows above it.
 pub fn is_total(name: &str) -> bool {
     let letters = |text: &str| key(text).replace(|c: char| c.is_ascii_digit(), "");
-    let start: String = letters(name).chars().take(3).collect();
-    let may_be =
-        name.len() < 40 && is_among(&start, "tot sub gra ord sum ges zwi end sou vat tax mws ust tva iva btw net");
+    let start: String = name.chars().filter(|c| c.is_alphabetic()).take(3).flat_map(char::to_lowercase).collect();
+    let may_be = name.len() < 40 && TOTAL_STARTS.contains(start.as_str());
     may_be && (is_among(&letters(name), TOTALS) || is_among(&letters(&tax::split_off(name).1), TOTALS))
+}
+
+/// Whether a label names a size, a level or a length of time, and so is no service by itself: `Large`, `60 min`.
+pub fn is_variant_label(text: &str) -> bool {
+    if text.is_empty() || text.len() > 40 {
+        return false;
+    }
+    let folded = fold(text);
+    let mut words = folded.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_variant_word = |word: &str| VARIANT_WORDS.contains(word);
+    let has_number = text.contains(|c: char| c.is_ascii_digit());
+    let is_counted = |word: &str| has_number && (unit::is_known(word) || is_among(word, COUNTED_WORDS));
+    let is_per_unit = ["per ", "pro ", "par "].iter().any(|per| folded.strip_prefix(per).is_some_and(unit::is_known));
+    is_per_unit
+        || words.clone().any(|word| is_variant_word(word) || is_counted(word))
+            && words.all(|word| is_variant_word(word) || is_counted(word) || is_among(word, VARIANT_FILLERS))
+}
+
+/// `Price`, `Cost:`, `Prices start at`.
+pub fn says_only_price(name: &str) -> bool {
+    let folded = fold(&name[..name.floor_char_boundary(40)]);
+    let mut words = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_filler = |word: &str| {
+        is_price_word(word) && word.len() < 10
+            || is_among(word, "cost costs only now just our the start starts at from ab fran vanaf desde")
+    };
+    name.len() < 30 && words.all(is_filler)
 }

@@ -1,199 +1,324 @@
-//! Which of a person's columns hold the prices that buyers pay. Where that is in doubt, it asks.
+//! Which of a person's columns hold the prices that buyers pay. Where that is in doubt, it asks, and goes on with the
+//! answer that it suggests.
 
 use super::{
+    arithmetic, grid,
     heading::{Meaning, PriceSort},
+    not_prices,
     table::{Field, Table},
 };
-use crate::{FileCurrency, Options, Refusal, Role};
-use prices::{
-    money::Currency,
-    price::{Charge, Price, Tax},
+use crate::{
+    Answer, Choices, FileCurrency, Options, Question, Role, accounting::Reason, cell_kind::Kind, cell_text::key,
+    sheet_choice,
 };
 
-pub fn assign(table: &mut Table, options: &Options) -> Result<(), Refusal> {
-    let breaks = open(table, |sort| matches!(sort, PriceSort::Break(_)));
+/// What the rest of the file says.
+pub struct File<'a> {
+    pub options: &'a Options,
+    pub choices: &'a Choices,
+    /// Whether any table shows by a sign or a header that it holds prices.
+    pub any_is_clear: bool,
+    pub any_has_amounts: bool,
+}
+
+pub fn is_clearly_priced(table: &Table) -> bool {
+    let is_clear =
+        |field: &Field| field.profile.is_signed() || (field.heading.is_price() && field.profile.prices() > 0);
+    table.is_export() || table.is_list() || table.fields.iter().any(is_clear)
+}
+
+fn sort_of(field: &Field) -> Option<PriceSort> {
+    if let Meaning::Price(sort) = field.heading.meaning { Some(sort) } else { None }
+}
+
+pub fn assign(table: &mut Table, file: &File) {
+    grid::read_scale(table);
+    claim_numeric_labels(table);
+    not_prices::explain(table);
+    let has_amounts = |field: &Field| {
+        field.profile.holds_prices() || (field.heading.is_price() && field.profile.amounts() + field.profile.wordy > 0)
+    };
+    let of_sort = |table: &Table, wanted: fn(PriceSort) -> bool| {
+        table.open(|field| field.reason.is_none() && has_amounts(field) && sort_of(field).is_some_and(wanted))
+    };
+    for index in of_sort(table, |sort| matches!(sort, PriceSort::Break(_))) {
+        table.suggest(index, Role::BreakPrice);
+    }
+    let mut candidates =
+        table.open(|field| field.reason.is_none() && has_amounts(field) && field.heading.meaning != Meaning::Notes);
+    let mut unchosen = "You chose other columns as the prices.";
     if table.field(Role::Price).is_none() {
-        for index in choose(table, !breaks.is_empty(), options)? {
+        let wanted = match file.choices.currency {
+            Some(FileCurrency::Whole(currency)) => currency,
+            _ => file.options.currency,
+        };
+        set_aside_companions(table, &mut candidates);
+        not_prices::drop_repeats(table, &mut candidates, wanted);
+        set_aside_other_numbers(table, &mut candidates);
+        unchosen = "It was not chosen as a price that buyers pay.";
+        for index in choose(table, &candidates, file) {
             table.fields[index].role = Role::Price;
         }
     }
-    for index in breaks {
-        table.suggest(index, Role::BreakPrice);
-    }
     if table.with_role(Role::Price).count() == 1 {
         let is_from = table.field(Role::Price).is_some_and(|price| price.heading.is_from);
-        for index in open(table, |sort| sort == PriceSort::High && is_from) {
-            table.suggest(index, Role::MaxPrice);
-        }
-        for index in open(table, |sort| sort == PriceSort::Sale) {
+        of_sort(table, |sort| sort == PriceSort::High)
+            .into_iter()
+            .filter(|_| is_from)
+            .for_each(|index| table.suggest(index, Role::MaxPrice));
+        let sales = of_sort(table, |sort| sort == PriceSort::Sale);
+        let price = table.fields.iter().position(|field| field.role == Role::Price).unwrap_or_default();
+        for index in
+            sales.into_iter().filter(|sale| !arithmetic::is_mostly_dearer(table, *sale, price)).collect::<Vec<_>>()
+        {
             table.suggest(index, Role::SalePrice);
         }
-        assign_minimum(table);
     }
-    let unused: Vec<String> = open(table, |_| true).into_iter().map(|index| table.fields[index].label()).collect();
-    if !unused.is_empty() {
-        table.notes.push(format!("These columns may hold prices too, and are not published: {}.", unused.join(", ")));
+    for index in candidates {
+        table.fields[index].reason.get_or_insert(Reason::explained(unchosen));
     }
-    Ok(())
+    if table.field(Role::Price).or(table.field(Role::BreakPrice)).is_none() {
+        without_prices(table, file);
+    }
 }
 
-/// The unclaimed columns with a price's header of some sort, and amounts below it.
-fn open(table: &Table, wanted: impl Fn(PriceSort) -> bool) -> Vec<usize> {
-    let fits = |field: &Field| match field.heading.meaning {
-        Meaning::Price(sort) if wanted(sort) && field.is_open() => {
-            field.holds_prices()
-                || (sort == PriceSort::Plain && field.sample.iter().any(|text| text.contains(char::is_numeric)))
-        }
+/// In a table of nothing but numbers, the first column says what each row is: a quantity, a size or a number of people.
+fn claim_numeric_labels(table: &mut Table) {
+    let [first, _, ..] = &table.fields[..] else { return };
+    let values = table.amounts([0]);
+    let is_scale = first.profile.money == 0 && values.len() > 1 && values.is_sorted_by(|a, b| a < b);
+    let may_be = matches!(first.heading.meaning, Meaning::Unknown | Meaning::Other | Meaning::Attribute);
+    if is_scale && may_be && !table.fields.iter().any(|field| field.profile.holds_labels()) {
+        table.suggest(0, Role::Variant);
+    }
+}
+
+/// A sale price, the top of a range and a maker's recommendation go with a price, and are one only by themselves.
+fn set_aside_companions(table: &mut Table, candidates: &mut Vec<usize>) {
+    let sort = |index: usize| sort_of(&table.fields[index]);
+    let is_main = |index: &usize| {
+        matches!(sort(*index), Some(PriceSort::Plain | PriceSort::Selling)) || table.fields[*index].heading.is_from
+    };
+    let mains: Vec<usize> = candidates.iter().copied().filter(is_main).collect();
+    let Some(&main) = mains.first() else { return };
+    let is_companion = |index: &mut usize| match sort(*index) {
+        // "Price | Sale price", where the first is what the supplier pays.
+        Some(PriceSort::Sale) => mains.len() == 1 && !arithmetic::is_mostly_dearer(table, *index, main),
+        Some(PriceSort::High) => table.fields[main].heading.is_from,
+        Some(PriceSort::Advisory) => true,
+        Some(PriceSort::Weak) => !mains.contains(index),
         _ => false,
     };
-    (0..table.fields.len()).filter(|index| fits(&table.fields[*index])).collect()
-}
-
-/// A bare "Minimum" beside the price: its cells say whether it is a charge or a quantity.
-fn assign_minimum(table: &mut Table) {
-    let has_top = table.fields.iter().any(|field| field.heading.meaning == Meaning::Price(PriceSort::High));
-    if let Some(index) = table.fields.iter().position(|field| field.key == "minimum" && !has_top) {
-        table.suggest(index, Role::MinQuantity);
-    }
-}
-
-fn choose(table: &Table, has_breaks: bool, options: &Options) -> Result<Vec<usize>, Refusal> {
-    let of = |sort| open(table, move |other| other == sort);
-    let (plain, selling, qualified, sale) =
-        (of(PriceSort::Plain), of(PriceSort::Selling), of(PriceSort::Qualified), of(PriceSort::Sale));
-    let all = |test: &dyn Fn(&Field) -> bool| {
-        (0..table.fields.len()).filter(|index| test(&table.fields[*index])).collect::<Vec<_>>()
-    };
-    let numeric = all(&|field| field.is_open() && field.heading.meaning != Meaning::Quantity && field.holds_prices());
-    let sizes = all(&|field| field.is_open() && field.heading.meaning == Meaning::Size && field.holds_prices());
-
-    let mut candidates = if plain.is_empty() { [selling, qualified].concat() } else { [plain, selling].concat() };
-    if candidates.is_empty() && has_breaks {
-        return Ok(Vec::new());
-    }
-    if candidates.is_empty() && sizes.len() > 1 {
-        return Ok(numeric.into_iter().filter(|index| sizes.contains(index) || is_between(*index, &sizes)).collect());
-    }
-    for fallback in [&sale, &of(PriceSort::Weak), &of(PriceSort::Advisory)] {
-        if candidates.is_empty() {
-            candidates.clone_from(fallback);
+    let companions: Vec<usize> = candidates.extract_if(.., is_companion).collect();
+    for index in companions {
+        let field = &mut table.fields[index];
+        match sort_of(field) {
+            Some(PriceSort::Advisory) => field.reason = Some(Reason::explained("It is a maker's recommended price.")),
+            Some(PriceSort::Weak) if field.key == "minimum" => table.suggest(index, Role::MinQuantity),
+            Some(PriceSort::Weak) => field.reason = Some(Reason::explained("Another column is headed as the price.")),
+            _ => {}
         }
     }
-    candidates.sort_unstable();
-    narrow(table, &mut candidates, options);
-    match candidates[..] {
-        [] => return without_price_header(table, &numeric, options),
-        [only] => {
-            // "Price | Sale price", where the first is what the supplier pays.
-            if let Some(&dearer) = sale.iter().find(|other| **other != only && is_mostly_dearer(table, **other, only)) {
-                return Err(ask_which(table, &[only, dearer]));
-            }
-            let is_extra =
-                ["delivery", "shipping", "postage", "setup", "booking", "cancellation", "versand", "livraison"]
-                    .iter()
-                    .any(|word| table.fields[only].heading.qualifier.contains(word));
-            if is_extra {
-                return Err(ask_which(table, &numeric));
-            }
-        }
-        _ if has_a_unit_each(table, &candidates) => {}
-        _ => return Err(ask_which(table, &candidates)),
+}
+
+/// Beside a column that is clearly the price, bare numbers under another header are something else, unless they move
+/// with it.
+fn set_aside_other_numbers(table: &mut Table, candidates: &mut Vec<usize>) {
+    let is_clear = |index: &usize| table.fields[*index].heading.is_price() || table.fields[*index].profile.is_signed();
+    let Some(price) = candidates.iter().copied().find(is_clear) else { return };
+    let is_other = |index: &mut usize| {
+        let (field, model) = (&table.fields[*index], &table.fields[price]);
+        let lacks_the_sign = model.profile.is_signed() && field.profile.money == 0 && field.profile.numbers > 0;
+        let is_unlike =
+            || arithmetic::looks_like_minutes(table, *index) || !arithmetic::are_alike(table, *index, price);
+        !is_clear(index)
+            && !grid::names_a_variant(field)
+            && (lacks_the_sign || (model.heading.is_price() && is_unlike()))
+    };
+    for index in candidates.extract_if(.., is_other).collect::<Vec<_>>() {
+        table.fields[index].reason =
+            Some(Reason::explained("Its numbers do not look like prices, and another column does."));
     }
-    Ok(candidates)
 }
 
-fn is_between(index: usize, sizes: &[usize]) -> bool {
-    sizes.first() < Some(&index) && Some(&index) < sizes.last()
-}
-
-/// Drops columns that are all zero, or only state the same price again: in another currency, before tax, or per kilo.
-fn narrow(table: &Table, candidates: &mut Vec<usize>, options: &Options) {
-    let wanted = match options.choices.currency {
-        Some(FileCurrency::Whole(currency)) => currency,
-        _ => options.currency,
-    };
-    let is_foreign = |field: &Field| {
-        field.heading.sign.as_ref().is_some_and(|sign| Currency::from_sign(sign, wanted) != Some(wanted))
-    };
-    let by_measure =
-        |field: &Field| matches!(field.heading.unit.as_deref(), Some("kg" | "litre" | "100 g" | "100 ml" | "lb"));
-    let has_whole = candidates.iter().any(|index| table.fields[*index].heading.unit.is_none());
+fn choose(table: &mut Table, candidates: &[usize], file: &File) -> Vec<usize> {
     let fields: Vec<&Field> = candidates.iter().map(|index| &table.fields[*index]).collect();
-    let has_gross_twin = |field: &Field| {
-        let is_twin = |other: &&Field| {
-            (&other.heading.qualifier, &other.heading.unit) == (&field.heading.qualifier, &field.heading.unit)
+    let is_clear = is_clearly_priced(table) || fields.iter().any(|field| grid::names_a_variant(field));
+    let is_for_buyers = |field: &&Field| !field.heading.is_for_trade;
+    let is_evident = match fields[..] {
+        [] => return or_cost(table, file),
+        _ if !is_clear && file.any_is_clear => false,
+        [only] => !only.heading.is_extra_charge || table.sheet.is_document,
+        // A page or a leaflet shows buyers all its columns.
+        _ if table.sheet.is_document => {
+            fields.iter().all(|field| !field.header.is_empty()) || never_share_a_row(table, &fields)
+        }
+        _ => {
+            let is_told_apart = |field: &&Field| grid::names_a_variant(field) || field.heading.unit.is_some();
+            let differ = fields
+                .iter()
+                .enumerate()
+                .all(|(at, field)| fields[..at].iter().all(|other| other.header != field.header));
+            let are_unheaded = fields.iter().all(|field| field.header.is_empty());
+            (fields.iter().all(is_told_apart) && fields.iter().all(is_for_buyers) && differ)
+                || (are_unheaded && never_share_a_row(table, &fields))
+        }
+    };
+    if is_evident {
+        if let ([only], false) = (&fields[..], is_clear) {
+            table.notes.push(format!("The prices were taken from {}.", only.label()));
+        }
+        return candidates.to_vec();
+    }
+    let has_cents = fields.iter().any(|field| field.mostly(|text| text.contains(['.', ','])));
+    let is_likely = is_clear || !file.any_is_clear || !table.sheet.is_document || has_cents;
+    let suggested = if is_likely { suggest(table, candidates) } else { Vec::new() };
+    ask(table, candidates, &suggested, !is_clear || candidates.len() == 1);
+    suggested
+}
+
+/// Typed with tabs, a list has its one price in whichever column the tabs reach.
+fn never_share_a_row(table: &Table, fields: &[&Field]) -> bool {
+    table
+        .rows
+        .iter()
+        .all(|row| fields.iter().filter(|field| row.kind(field.column).is_some_and(Kind::is_price)).count() < 2)
+}
+
+/// The columns that are most likely meant for buyers.
+fn suggest(table: &Table, candidates: &[usize]) -> Vec<usize> {
+    let field = |index: usize| &table.fields[index];
+    let keep = |from: &[usize], test: &dyn Fn(usize) -> bool| -> Vec<usize> {
+        let kept: Vec<usize> = from.iter().copied().filter(|index| test(*index)).collect();
+        if kept.is_empty() { from.to_vec() } else { kept }
+    };
+    let dearest = |of: &[usize]| {
+        of.iter()
+            .copied()
+            .reduce(|best, next| if arithmetic::is_mostly_dearer(table, next, best) { next } else { best })
+    };
+    let all = keep(candidates, &|index| !field(index).heading.is_for_trade);
+    let is_general = |index: usize| {
+        matches!(sort_of(field(index)), Some(PriceSort::Plain | PriceSort::Selling | PriceSort::Sale))
+            && field(index).heading.unit.is_none()
+            && !grid::names_a_variant(field(index))
+    };
+    let general: Vec<usize> = all.iter().copied().filter(|index| is_general(*index)).collect();
+    if let Some(main) = dearest(&general) {
+        // A lower price under a header that we do not know may be what the supplier pays.
+        let is_option = |index: usize| {
+            let is_dearer = arithmetic::is_mostly_dearer(table, index, main);
+            !is_general(index)
+                && (grid::names_a_variant(field(index)) || field(index).heading.unit.is_some() || is_dearer)
         };
-        field.heading.tax != Some(Tax::Included)
-            && fields.iter().any(|other| is_twin(other) && other.heading.tax == Some(Tax::Included))
-    };
-    let is_comparison = |field: &Field| has_whole && by_measure(field);
-    let is_unused = |field: &Field| field.sample.iter().all(|text| text.chars().all(|c| "0.,".contains(c)));
-    for repeats in [&is_unused as &dyn Fn(&Field) -> bool, &is_foreign, &has_gross_twin, &is_comparison] {
-        if !candidates.iter().all(|index| repeats(&table.fields[*index])) {
-            candidates.retain(|index| !repeats(&table.fields[*index]));
-        }
+        return keep(&all, &|index| index == main || is_option(index));
     }
-}
-
-/// `Day rate | Week rate`.
-fn has_a_unit_each(table: &Table, candidates: &[usize]) -> bool {
-    let headings: Vec<_> = candidates.iter().map(|index| &table.fields[*index].heading).collect();
-    headings.iter().enumerate().all(|(index, heading)| {
-        heading.unit.is_some()
-            && heading.qualifier == headings[0].qualifier
-            && headings[..index].iter().all(|other| other.unit != heading.unit)
-    })
-}
-
-fn is_mostly_dearer(table: &Table, one: usize, other: usize) -> bool {
-    let pairs =
-        table.rows.iter().filter(|row| !row.cell(table.fields[one].column).is_empty()).take(100).filter_map(|row| {
-            let amount =
-                |index: usize| match Price::parse(row.cell(table.fields[index].column), Currency::USD).ok()?.charge {
-                    Charge::Exact(amount) => Some(amount),
-                    _ => None,
-                };
-            Some(amount(one)? > amount(other)?)
-        });
-    pairs.map(|dearer| if dearer { 1 } else { -1 }).sum::<i32>() > 0
-}
-
-fn ask_which(table: &Table, candidates: &[usize]) -> Refusal {
-    let fields = || candidates.iter().take(20).map(|index| &table.fields[*index]);
-    let labels: Vec<String> = fields().map(Field::label).collect();
-    let message = match &labels[..] {
-        [only] => format!("No column is clearly the price that buyers pay. Is it {only}? It would be published."),
-        _ => format!(
-            "More than one column could be the price that buyers pay: {}. Which should be published? \
-             If you make several columns the price, each becomes a variant.",
-            labels.join(", ")
-        ),
+    let all = keep(&all, &|index| grid::names_a_variant(field(index)) || !arithmetic::looks_like_minutes(table, index));
+    let has_cents = |index: usize| {
+        field(index).profile.money > 0 || field(index).sample.iter().any(|text| text.contains(['.', ',']))
     };
-    Refusal::ask(message, "column", fields().map(|field| table.answer(field, Role::Price)).collect())
-}
-
-fn without_price_header(table: &Table, numeric: &[usize], options: &Options) -> Result<Vec<usize>, Refusal> {
-    let is_blank_price = |field: &Field| field.is_open() && field.heading.meaning == Meaning::Price(PriceSort::Plain);
-    if let Some(index) = table.fields.iter().position(is_blank_price) {
-        return Ok(vec![index]);
-    }
-    match *numeric {
-        _ if options.choices.unpriced || table.field(Role::BreakPrice).is_some() => Ok(Vec::new()),
-        // Pasted cells without a header, where the amounts can only be money.
-        [only]
-            if table.fields[only].header.is_empty()
-                && table.fields[only].mostly(|text| text.parse::<u64>().is_err()) =>
+    match all[..] {
+        [one, other]
+            if !arithmetic::are_alike(table, one, other)
+                && !all
+                    .iter()
+                    .any(|index| field(*index).profile.is_signed() || grid::names_a_variant(field(*index))) =>
         {
-            Ok(vec![only])
+            let is_round = |index: usize| field(index).sample.iter().all(|text| text.ends_with(['0', '5']));
+            match (has_cents(one), has_cents(other)) {
+                (true, false) => vec![one],
+                (false, true) => vec![other],
+                _ if is_round(one) && is_round(other) => all,
+                _ => keep(&all, &is_round).last().copied().into_iter().collect(),
+            }
         }
-        [] if table.fields.iter().all(|field| field.heading.meaning == Meaning::Unknown && !field.chosen) => {
-            Err(Refusal::no_items())
+        // `Netto | Brutto`, `Zakup | Sprzedaż`
+        [one, other]
+            if !all.iter().any(|index| grid::names_a_variant(field(*index)))
+                && (arithmetic::is_marked_up(table, one, other) || share_a_price_word(field(one), field(other))) =>
+        {
+            dearest(&all).into_iter().collect()
         }
-        [] => Err(Refusal::ask(
-            "No column holds prices. Should everything be published without one?".into(),
-            "unpriced",
-            vec![("quote".into(), "Publish every item as \"quotation required\"".into())],
-        )),
-        _ => Err(ask_which(table, numeric)),
+        [base, part, whole]
+            if arithmetic::is_sum(table, base, part, whole) && arithmetic::is_marked_up(table, base, whole) =>
+        {
+            vec![whole]
+        }
+        _ => all,
     }
+}
+
+/// Two columns that both say `price` and name no variant are more often a cost and a price than two options.
+fn share_a_price_word(one: &Field, other: &Field) -> bool {
+    let first_word = |field: &Field| field.header.split([' ', '_']).next().map(key);
+    one.heading.is_price()
+        && other.heading.is_price()
+        && first_word(one) == first_word(other)
+        && !one.header.contains(char::is_numeric)
+}
+
+fn ask(table: &mut Table, candidates: &[usize], suggested: &[usize], may_be_none: bool) {
+    let option =
+        |index: &usize| table.answer(*index, Role::Price, &table.with_example(*index), suggested.contains(index));
+    let mut options: Vec<Answer> = candidates.iter().map(option).collect();
+    let labels: Vec<String> = candidates.iter().take(20).map(|index| table.fields[*index].label()).collect();
+    let question = match candidates {
+        [only] => {
+            options[0].label = format!("Yes, publish {}", options[0].label);
+            options.push(table.answer(*only, Role::Ignore, "No, keep it private", suggested.is_empty()));
+            Question::one_of(format!("Does {} hold the prices that buyers pay?", labels[0]), "column", options)
+        }
+        _ => {
+            let none = Answer::new(format!("{}=ignore", table.within_table("*")), "None of them", suggested.is_empty());
+            options.extend(may_be_none.then_some(none));
+            let message = format!(
+                "More than one column could be the price that buyers pay: {}. Which should be published? \
+                 If you choose several, each becomes a variant.",
+                labels.join(", ")
+            );
+            Question::any_of(message, "column", options)
+        }
+    };
+    table.ask(question);
+}
+
+/// `Cost` is what buyers pay if the table has no other price, or else it is the supplier's secret.
+fn or_cost(table: &mut Table, file: &File) -> Vec<usize> {
+    if table.field(Role::BreakPrice).is_some() {
+        return Vec::new();
+    }
+    let blank = table.open(|field| sort_of(field) == Some(PriceSort::Plain) && field.profile.amounts() == 0);
+    let costs = table.open(|field| field.heading.may_be_price && field.profile.holds_prices());
+    if !blank.is_empty() || costs.is_empty() {
+        return blank.into_iter().take(1).collect();
+    }
+    if table.sheet.is_document {
+        return costs;
+    }
+    let suggested = if file.any_is_clear && table.number.is_some() && !is_clearly_priced(table) {
+        Vec::new()
+    } else {
+        costs.clone()
+    };
+    ask(table, &costs, &suggested, true);
+    suggested
+}
+
+fn without_prices(table: &mut Table, file: &File) {
+    let is_headed = table.fields.iter().any(|field| field.heading.meaning != Meaning::Unknown || field.chosen);
+    let is_refused = table.fields.iter().all(|field| field.chosen && field.role == Role::Ignore);
+    let is_all_there_is = table.number.is_none() || !file.any_has_amounts;
+    if is_headed && is_all_there_is && !is_refused && !table.sheet.is_document && table.questions.is_empty() {
+        let answer = Answer::new("quote", "Publish every item as \"quotation required\"", true);
+        let question = Question::one_of(
+            "No column holds prices. Should everything be published without one?",
+            "unpriced",
+            vec![answer],
+        );
+        table.questions.extend((!file.choices.unpriced).then_some(question));
+        return;
+    }
+    let place =
+        table.describe().map_or_else(|| sheet_choice::place(table.sheet), |table| table.replacen("the", "The", 1));
+    table.left_out = Some((place, Reason::explained("No column of it is read as a price.")));
 }

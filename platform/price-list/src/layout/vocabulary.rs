@@ -1,4 +1,7 @@
 //! Column names in English, German, French, Spanish, Dutch and Italian: folded, without spaces or punctuation.
+//!
+//! No list needs them to be read. They spare it questions, and keep costs and notes private, so the words for price and
+//! cost are here in more languages.
 
 use super::heading::Meaning;
 use crate::Role;
@@ -19,10 +22,10 @@ pub const HEADERS: &[(Meaning, &str)] = &[
     ),
     (
         Meaning::Plain(Role::Description),
-        "description desc details detail notes note summary shortdescription longdescription productdescription \
+        "description desc details detail summary shortdescription longdescription productdescription \
          itemdescription servicedescription salesdescription includes whatsincluded ingredients specification \
          beschreibung kurzbeschreibung artikelbeschreibung produktbeschreibung leistungsbeschreibung langtext \
-         hinweis descriptif descriptioncourte descripcion descripcioncorta detalle detalles notas omschrijving \
+         descriptif descriptioncourte descripcion descripcioncorta detalle detalles descricao omschrijving \
          beschrijving artikelomschrijving productomschrijving toelichting descrizione dettagli",
     ),
     (
@@ -68,7 +71,7 @@ pub const HEADERS: &[(Meaning, &str)] = &[
     (
         Meaning::Plain(Role::MinQuantity),
         "moq minqty minquantity minimumquantity minimumqty minorder minimumorder minorderqty minimumorderqty \
-         minorderquantity minimumorderquantity minhours minimumhours fromqty fromquantity qtyfrom quantityfrom \
+         minorderquantity minimumorderquantity minhours minimumhours minguests minimumguests minpeople minpersons fromqty fromquantity qtyfrom quantityfrom \
          qtybreak quantitybreak mindestmenge mindestabnahme mindestbestellmenge abmenge staffel staffelmenge \
          quantiteminimum quantiteminimale qtemin cantidadminima pedidominimo minimumafname minimaleafname \
          vanafaantal quantitaminima ordineminimo",
@@ -113,23 +116,32 @@ pub const HEADERS: &[(Meaning, &str)] = &[
          kleur duur lengte afmeting formaat colore durata lunghezza",
     ),
     (Meaning::Type, "type producttype itemtype servicetype subcategory typ art tipo soort"),
-    (
-        Meaning::Size,
-        "small medium large regular xs s m l xl xxl short long single double adult child glass bottle pint half \
-         klein mittel gross kurz lang petit moyen grand pequeno mediano grande middel groot kort piccolo piccola \
-         medio media",
-    ),
+    (Meaning::Notes, NOTE_WORDS),
+    (Meaning::Size, SIZES),
 ];
 
 /// Whole words, and after them parts of words, that mark a column as the supplier's own business.
 pub const PRIVATE_WORDS: &str = "cost costs costing cogs margin markup profit purchase purchases purchasing buy \
     buying supplier vendor landed internal confidential commission ek hek kosten marge gewinn intern achat cout \
-    revient fournisseur coste costo costes compra margen proveedor interno winst acquisto margine ricarico fornitore";
+    revient fournisseur coste costo costes compra margen proveedor interno winst acquisto margine ricarico fornitore \
+    custo lucro zakupu zakup marza marża zysk nakupni nakup inkop innkjop indkob modal hpp alıs alış maliyet закупка \
+    закупочная закуп себестоимость наценка 原価 仕入 成本 进价";
+/// Those of them that also mean what a buyer pays.
+pub const COST_WORDS: &str = "cost costs kosten cout coste costo costes custo";
+pub const PROFIT_WORDS: &str = "profit margin markup marge gewinn margen winst margine lucro zysk";
+pub const TAX_WORDS: &str = "vat tax gst mwst ust tva iva btw";
+pub const TRADE_WORDS: &str = "trade wholesale dealer reseller distributor installer contractor staff employee friends \
+    handler grosshandel revendeur gros mayorista groothandel ingrosso hurt hurtowa atacado опт оптовая";
+pub const EXTRA_CHARGE_WORDS: &str = "delivery shipping postage setup booking cancellation versand livraison";
+pub const NOTE_WORDS: &str = "notes note comment comments remark remarks memo hinweis hinweise notiz notizen bemerkung \
+    bemerkungen anmerkung anmerkungen kommentar remarque remarques commentaire commentaires notas nota observaciones \
+    comentarios opmerking opmerkingen notitie notities commenti osservazioni uwagi примечание";
 pub const PRIVATE_PARTS: [&str; 9] =
     ["einkauf", "einstand", "selbstkost", "lieferant", "ekpreis", "inkoop", "kostprijs", "leverancier", "costprice"];
 
 pub const PRICE_WORDS: &str = "price prices pricing rate rates fee fees charge charges tariff preis preise vk satz \
-    gebuhr honorar prix tarif tarifs pu pv precio precios tarifa pvp prijs prijzen tarief prezzo prezzi tariffa";
+    gebuhr honorar prix tarif tarifs pu pv precio precios tarifa pvp prijs prijzen tarief prezzo prezzi tariffa \
+    preco precos cena ceny cijena pris priser hinta pret preț fiyat harga giá цена цены стоимость ціна τιμή מחיר السعر ราคา 料金 価格 价格 價格 가격";
 /// The ends of compound words: `Stundensatz`, `verkoopprijs`.
 pub const PRICE_ENDINGS: [&str; 6] = ["preis", "prijs", "tarief", "nsatz", "ssatz", "price"];
 /// A price only where nothing else is.
@@ -144,12 +156,32 @@ pub const SALE_WORDS: &str = "sale special offer promo promotional discounted re
     promotion solde oferta rebajado actie aanbiedings offerta scontato";
 pub const ADVISORY_WORDS: &str = "rrp msrp srp uvp recommended suggested conseille pvc recomendado advies consigliato";
 /// Words that make a column something other than a price to pay.
-pub const NOT_PRICE_WORDS: &str = "old previous was last former compare total tax vat gst discount exchange deposit \
-    change increase date group code id band valid alter alt gesamt steuer mwst ust rabatt pfand ancien tva remise \
-    anterior iva descuento oude btw korting vecchio sconto totale totaal";
+pub const NOT_PRICE_WORDS: &str = "old previous was former compare total subtotal tax vat gst discount exchange deposit \
+    saving savings difference increase alter alt gesamt steuer mwst ust rabatt pfand kaution ancien \
+    tva remise anterior iva descuento oude btw korting borg vecchio sconto totale totaal";
+/// Words over numbers that count or measure something.
+pub const COUNT_WORDS: &str = "date code id valid no nr num number pos sr sl lp index order sort position rank rating reviews stock \
+    inventory qty quantity count sold year age capacity calories kcal points phone barcode ean upc isbn page abv sleeps \
+    guests people persons bestand lager anzahl jahr personen existencias inventario estoque voorraad giacenza";
+pub const TIME_WORDS: &str =
+    "duration time mins min minutes minuten minutos minuti hours hrs days dauer duree duracion durata";
+
+pub const SIZES: &str = "small medium large regular xs s m l xl xxl sm med lg lrg mini giant jumbo short long single double \
+    triple adult adults child children kids glass bottle pint half klein mittel gross kurz lang petit moyen grand pequeno \
+    mediano grande middel groot kort piccolo piccola medio media";
+/// Words for who does the work, who buys it, and when.
+pub const LEVELS: &str = "junior senior stylist director graduate trainee master basic standard premium deluxe bronze silver \
+    gold platinum member members concession concessions student students weekday weekdays weekend weekends midweek peak \
+    evening evenings daytime low mid high winter summer spring autumn car suv van saloon sedan hatchback estate truck \
+    full whole hourly daily weekly monthly erwachsene kinder hauptsaison nebensaison adulte enfant court";
+/// Words that name a variant only beside one of those.
+pub const VARIANT_FILLERS: &str = "extra x non off season hair dog dogs breed size tray day rate price up to over under or \
+    and for per of more";
+/// Words that name a variant beside a number.
+pub const COUNTED_WORDS: &str = "people guests persons inch in mm mls bed beds bedroom bedrooms x pax area areas";
 pub const LOW_WORDS: &str = "from min minimum starting low ab von mindest des partir desde vanaf da";
 pub const HIGH_WORDS: &str = "to max maximum high bis hochst hasta tot";
 
 pub const TOTALS: &str = "total totals subtotal grandtotal ordertotal totalprice totalamount totaldue sum summe \
     gesamt gesamtsumme gesamtbetrag gesamtpreis zwischensumme endsumme soustotal totalgeneral suma totaal subtotaal \
-    totale subtotale vat tax mwst ust tva iva btw";
+    totale subtotale razem итого всего vat tax mwst ust tva iva btw";

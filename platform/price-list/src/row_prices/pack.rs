@@ -20,6 +20,8 @@ pub struct Pack {
 }
 
 pub fn unit_in(text: &str) -> Option<String> {
+    // Stock lists shorten `unit` in ways that are words anywhere else.
+    let text = if ["UN", "UND", "U"].contains(&text) { "unit" } else { text };
     (text.len() < 200 && !is_among(&key(text), NO_UNIT)).then(|| unit::read(text)).flatten()
 }
 

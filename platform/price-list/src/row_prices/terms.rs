@@ -1,10 +1,10 @@
 //! The columns that qualify a price: range, minimums, quantity breaks, sale and tax.
 
-use super::{Problem, RowPrices, amount_text, problem};
+use super::{Problem, RowPrices, amount_text};
 use crate::{
     Role,
     cell_text::{excerpt, key, yes_or_no},
-    layout::{Field, Meaning, PriceSort},
+    layout::{Field, Meaning, PriceSort, pieces_in},
     sheet::Row,
 };
 use prices::{
@@ -12,7 +12,7 @@ use prices::{
     price::{
         Charge, MAX_BREAKS, Notation, Price, QuantityBreak, Sale, Tax,
         date::{self, Edge},
-        tax,
+        tax, unit,
     },
 };
 
@@ -31,6 +31,7 @@ impl<'a> RowPrices<'a> {
         }
         price.min_charge = price.min_charge.or(self.amount(row, self.table.field(Role::MinCharge), price)?);
         self.add_minimum(row, price)?;
+        self.add_pack(row, field, price)?;
         let has_amount = !matches!(price.charge, Charge::Quote | Charge::Free);
         let general = field.heading.tax.or(self.conventions.tax).filter(|_| has_amount);
         price.tax = price.tax.or_else(|| self.tax_in(row)).or(general);
@@ -38,8 +39,8 @@ impl<'a> RowPrices<'a> {
     }
 
     /// The amount in a cell beside `price`. Zero is how exports leave such a cell empty.
-    pub fn amount(&self, row: Row<'a>, field: Option<&Field>, price: &Price) -> Result<Option<Decimal>, Problem> {
-        let Some((field, text)) = field.map(|field| (field, row.cell(field.column))) else { return Ok(None) };
+    fn amount(&self, row: Row<'a>, field: Option<&Field>, price: &Price) -> Result<Option<Decimal>, Problem> {
+        let Some((field, text)) = field.map(|field| (field, row.text(field.column))) else { return Ok(None) };
         if !text.contains(|c: char| c.is_ascii_digit()) {
             return Ok(None);
         }
@@ -48,7 +49,9 @@ impl<'a> RowPrices<'a> {
             self.parse(row, &amount_text(row, field, currency), &Notation { currency, ..self.notation(row, field)? })?;
         match other.charge {
             Charge::Free => Ok(None),
-            Charge::Exact(amount) if other.currency == price.currency || price.charge == Charge::Quote => {
+            Charge::Exact(amount)
+                if other.terms.is_none() && (other.currency == price.currency || price.charge == Charge::Quote) =>
+            {
                 Ok(Some(amount))
             }
             _ => Err(Problem::Skip(format!(
@@ -93,7 +96,7 @@ impl<'a> RowPrices<'a> {
     fn add_sale(&self, row: Row<'a>, price: &mut Price) -> Result<(), Problem> {
         let Some(amount) = self.amount(row, self.table.field(Role::SalePrice), price)? else { return Ok(()) };
         let switch = self.table.fields.iter().find(|field| field.key == "onsale");
-        if switch.is_some_and(|switch| yes_or_no(row.cell(switch.column)) != Some(true)) {
+        if switch.is_some_and(|switch| yes_or_no(row.text(switch.column)) != Some(true)) {
             return Ok(());
         }
         let (start, end) = match (self.table.text(row, Role::SaleStart), self.table.text(row, Role::SaleEnd)) {
@@ -103,7 +106,8 @@ impl<'a> RowPrices<'a> {
         };
         let moment = |text: &str, edge| {
             let read = || {
-                date::read(text, edge, self.conventions.notation.date_order).map_err(|misread| problem(row, misread))
+                date::read(text, edge, self.conventions.notation.date_order)
+                    .map_err(|misread| self.problem(row, misread))
             };
             (!text.trim().is_empty()).then(read).transpose()
         };
@@ -116,7 +120,7 @@ impl<'a> RowPrices<'a> {
             {
                 let field = self.table.field(Role::SalePrice);
                 let read = field
-                    .map(|field| self.parse(row, row.cell(field.column), &self.notation(row, field)?))
+                    .map(|field| self.parse(row, row.text(field.column), &self.notation(row, field)?))
                     .transpose()?;
                 (price.charge, price.currency) =
                     (Charge::Exact(amount), read.map_or(price.currency, |read| read.currency));
@@ -129,7 +133,7 @@ impl<'a> RowPrices<'a> {
     /// `10`, `10+`, `10-49`, `ab 10`, `2 hours`, or a minimum charge such as `£90`.
     fn add_minimum(&self, row: Row<'a>, price: &mut Price) -> Result<(), Problem> {
         let Some(field) = self.table.field(Role::MinQuantity) else { return Ok(()) };
-        let cell = row.cell(field.column).trim_start_matches(|c: char| c.is_ascii_lowercase() || " .≥>=".contains(c));
+        let cell = row.text(field.column).trim_start_matches(|c: char| c.is_ascii_lowercase() || " .≥>=".contains(c));
         let least = cell.split(['+', '-', '–']).next().unwrap_or_default().split(" to ").next().unwrap_or_default();
         let least = least.trim().trim_end_matches(" or more");
         if !least.contains(|c: char| matches!(c, '1'..='9')) {
@@ -142,9 +146,25 @@ impl<'a> RowPrices<'a> {
         Ok(())
     }
 
+    /// The number of pieces that the price is for, from the header of its column or from a column of quantities.
+    fn add_pack(&self, row: Row<'a>, field: &Field, price: &mut Price) -> Result<(), Problem> {
+        let text = self.table.text(row, Role::Quantity);
+        let unreadable = || Problem::Skip(format!("\"{}\" is not a number of pieces.", excerpt(text)));
+        let pieces = if text.is_empty() { field.pack } else { Some(pieces_in(text).ok_or_else(unreadable)?) };
+        match (pieces.filter(|pieces| pieces.get() > 1), price.unit.as_deref()) {
+            (None, _) => {}
+            // `10` and `hour` are a block of ten hours, which is counted as one.
+            (Some(count), Some(name)) if !unit::counts_things(name) => {
+                price.unit = unit::read(&format!("{count} {name}"))
+            }
+            (Some(pieces), _) => price.set_pack(pieces),
+        }
+        Ok(())
+    }
+
     fn tax_in(&self, row: Row<'a>) -> Option<Tax> {
         let field = self.table.field(Role::TaxIncluded)?;
-        let text = Some(row.cell(field.column)).filter(|text| !text.is_empty() && text.len() < 40)?;
+        let text = Some(row.text(field.column)).filter(|text| !text.is_empty() && text.len() < 40)?;
         let yes_means_included = field.heading.tax != Some(Tax::Excluded);
         let by_flag = yes_or_no(text).map(|yes| if yes == yes_means_included { Tax::Included } else { Tax::Excluded });
         by_flag.or_else(|| {

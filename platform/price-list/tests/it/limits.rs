@@ -90,7 +90,7 @@ proptest! {
         let file: Vec<String> = [header].iter().chain(&rows).map(|row| row.join(";")).collect();
         if let Ok(reading) = tradedoor_price_list::read(file.join("\n").as_bytes(), &options("GBP")) {
             let again = tradedoor_price_list::read(&export(reading.listings.iter()), &options("GBP"));
-            prop_assert_eq!(again.map(|again| again.listings), Ok(reading.listings));
+            prop_assert_eq!(again.map(|again| again.listings).map_err(|refusal| refusal.message), Ok(reading.listings));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Where a file is ambiguous it is asked about, and each answer on offer settles it.
 
 use prices::money::Currency;
-use tradedoor_price_list::{Choices, Options, Refusal, Role};
+use tradedoor_price_list::{Choices, Options, Role};
 
 use crate::reader::{lines, options, question, read, read_with};
 
@@ -10,11 +10,13 @@ use crate::reader::{lines, options, question, read, read_with};
 fn outcomes(currency: &str, file: &str, key: &str) -> Vec<String> {
     let question = question(currency, file);
     assert_eq!(question.key, key);
-    assert!(!question.columns.is_empty());
+    assert_ne!(question.suggested().count(), 0);
     question
         .options
         .iter()
-        .map(|(value, _)| lines(&read_with(currency, file, &[(key, value)]).unwrap()).remove(0))
+        .filter_map(|answer| read_with(currency, file, &[(key, &answer.value)]).ok())
+        .inspect(|reading| assert!(reading.questions.iter().all(|again| *again != question)))
+        .map(|reading| lines(&reading).remove(0))
         .collect()
 }
 
@@ -81,11 +83,8 @@ fn another_currency_wherever_it_is_stated() {
 #[test]
 fn a_currency_already_held_is_asked_about_only_beside_bare_amounts() {
     let options = Options { also_accepted: vec![Currency::EUR], ..options("GBP") };
-    assert!(tradedoor_price_list::read("Item,Price\nA,£5\nB,€10\n".as_bytes(), &options).is_ok());
-    assert!(matches!(
-        tradedoor_price_list::read("Item,Price\nA,5\nB,€10\n".as_bytes(), &options),
-        Err(Refusal::Question(_))
-    ));
+    let asks = |file: &str| tradedoor_price_list::read(file.as_bytes(), &options).unwrap().questions.len();
+    assert_eq!((asks("Item,Price\nA,£5\nB,€10\n"), asks("Item,Price\nA,5\nB,€10\n")), (0, 1));
 }
 
 #[test]
@@ -97,16 +96,16 @@ fn columns_are_mapped_by_header_or_position() {
     assert_eq!(lines(&reading), ["Loft: [Weekday] £80.00 | [Weekend] £95.00"]);
     assert_eq!(reading.listings[0].description, None);
     assert_eq!(
-        reading.columns.iter().map(|column| column.role).collect::<Vec<_>>(),
+        reading.tables[0].columns.iter().map(|column| column.role).collect::<Vec<_>>(),
         [Role::Name, Role::Ignore, Role::Price, Role::Price]
     );
-    assert!(read_with("GBP", file, &[("column", "Monday=price")]).unwrap_err().to_string().contains("Monday"));
+    assert!(read_with("GBP", file, &[("column", "Monday=price")]).unwrap().stray_choices[0].contains("Monday"));
 }
 
 #[test]
 fn the_command_line_is_told_the_flag() {
-    let refusal = read_with("GBP", "Item,Trade price,Retail price\nOak,41,69\n", &[]).unwrap_err();
-    assert!(refusal.to_string().contains("--column 'Retail price=price'"));
+    let asked = question("GBP", "Item,Trade price,Retail price\nOak,41,69\n");
+    assert!(asked.to_string().contains("--column 'Retail price=price'"));
     for (key, value) in
         [("column", "Price"), ("column", "A=cost"), ("decimal", "x"), ("currency", "coins"), ("colour", "red")]
     {

@@ -12,9 +12,11 @@ pub fn now() -> DateTime<Utc> {
 }
 
 pub fn options(currency: &str) -> Options {
-    Options { currency: currency.parse().unwrap(), also_accepted: Vec::new(), now: now(), choices: Choices::default() }
+    let (currency, choices) = (currency.parse().unwrap(), Choices::default());
+    Options { currency, also_accepted: Vec::new(), now: now(), choices, memory: None }
 }
 
+/// With any open questions answered as suggested.
 pub fn read_with(currency: &str, file: impl AsRef<[u8]>, choices: &[(&str, &str)]) -> Result<Reading, Refusal> {
     let mut options = options(currency);
     choices.iter().for_each(|(key, value)| options.choices.set(key, value).unwrap());
@@ -22,23 +24,30 @@ pub fn read_with(currency: &str, file: impl AsRef<[u8]>, choices: &[(&str, &str)
 }
 
 #[track_caller]
-pub fn read(currency: &str, file: impl AsRef<[u8]>) -> Reading {
-    read_with(currency, file, &[]).unwrap()
+pub fn suggested(currency: &str, file: impl AsRef<[u8]>) -> Reading {
+    read_with(currency, file, &[]).unwrap_or_else(|refusal| panic!("{refusal}"))
 }
 
+/// For a file that needs no question.
+#[track_caller]
+pub fn read(currency: &str, file: impl AsRef<[u8]>) -> Reading {
+    let reading = suggested(currency, file);
+    assert_eq!(reading.questions, []);
+    reading
+}
+
+/// The first question that a file raises.
 #[track_caller]
 pub fn question(currency: &str, file: impl AsRef<[u8]>) -> Question {
-    match read_with(currency, file, &[]) {
-        Err(Refusal::Question(question)) => *question,
-        other => panic!("expected a question, got {other:?}"),
-    }
+    let reading = suggested(currency, file);
+    reading.questions.first().cloned().unwrap_or_else(|| panic!("expected a question, got {:?}", lines(&reading)))
 }
 
 #[track_caller]
 pub fn refusal(file: impl AsRef<[u8]>) -> String {
     match read_with("GBP", file, &[]) {
-        Err(Refusal::Unreadable(message)) => message,
-        other => panic!("expected a refusal, got {:?}", other.map(|reading| reading.listings.len())),
+        Err(refusal) => refusal.message,
+        Ok(reading) => panic!("expected a refusal, got {:?}", lines(&reading).first()),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Numbers as people write them: `1,234.56`, `1.234,56`, `1 234,56`, `1'234.56`.
 
+use std::num::NonZeroU32;
+
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +59,12 @@ impl Number {
                 decimal_mark.map(|decimal_mark| if decimal_mark == mark { fractional } else { grouped })
             }
         }
+    }
+
+    /// Its value as a number of things, in which `1,000` and `1.000` are both a thousand.
+    pub fn count(self) -> Option<NonZeroU32> {
+        let (Self::Clear(value, _) | Self::Ambiguous { grouped: value, .. }) = self;
+        NonZeroU32::new(u32::try_from(value).ok().filter(|_| value.is_integer() && is_quantity(value))?)
     }
 
     /// Writes `value` so that it has one meaning: `1.125` gains a fourth decimal.

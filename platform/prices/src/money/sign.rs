@@ -22,15 +22,15 @@ const SIGNS: &[(&[&str], &str, bool)] = &[
     (&["円", "yen"], "JPY", true),
     (&["元", "yuan", "rmb"], "CNY", true),
     (&["₹"], "INR", true),
-    (&["₩"], "KRW", true),
+    (&["₩", "원"], "KRW", true),
     (&["₺"], "TRY", true),
     (&["₪"], "ILS", true),
     (&["₦"], "NGN", true),
     (&["₱"], "PHP", true),
     (&["฿"], "THB", true),
     (&["₫"], "VND", true),
-    (&["₴"], "UAH", true),
-    (&["₽"], "RUB", true),
+    (&["₴", "грн"], "UAH", true),
+    (&["₽", "руб", "рублей"], "RUB", true),
     (&["zł"], "PLN", true),
     (&["kč"], "CZK", true),
     (&["sfr", "franken"], "CHF", true),
@@ -43,6 +43,17 @@ const SIGNS: &[(&[&str], &str, bool)] = &[
     (&["rp"], "IDR", false),
     (&["ft"], "HUF", false),
     (&["lei"], "RON", false),
+    (&["р"], "RUB BYN", false),
+    (&["p"], "PHP BWP", false),
+    (&["n"], "NGN", false),
+    (&["zl"], "PLN", false),
+    (&["tl"], "TRY", false),
+    (&["din", "дин"], "RSD", false),
+    (&["лв"], "BGN", false),
+    (&["tk", "৳"], "BDT", false),
+    (&["dh", "dhs"], "AED MAD", false),
+    (&["đ"], "VND", false),
+    (&["baht", "บาท"], "THB", false),
     (&["kd"], "KWD", false),
     (&["ksh"], "KES", false),
 ];
@@ -60,6 +71,9 @@ fn lists(codes: &str, currency: Currency) -> bool {
 impl Currency {
     /// The currency that a sign, word or code means to a supplier who trades in `usual`.
     pub fn from_sign(sign: &str, usual: Self) -> Option<Self> {
+        if sign.len() > 12 {
+            return None;
+        }
         let lower = sign.to_lowercase();
         if let Some((_, users, first_by_default)) = SIGNS.iter().find(|(signs, ..)| signs.contains(&lower.as_str())) {
             return if lists(users, usual) {
@@ -70,6 +84,11 @@ impl Currency {
         }
         let currency: Self = (sign.len() == 3).then(|| sign.parse().ok())??;
         (currency == usual || sign == currency.code() || lists(CODES_IN_ANY_CASE, currency)).then_some(currency)
+    }
+
+    /// Whether its code is met in the price lists of other countries, and is no word.
+    pub fn is_widely_known(self) -> bool {
+        lists(CODES_IN_ANY_CASE, self)
     }
 
     /// The decimal mark that nearly everyone who trades in it uses. The euro has none.

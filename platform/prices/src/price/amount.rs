@@ -77,6 +77,10 @@ impl<'a> Amount<'a> {
         }
     }
 
+    pub fn has_dash_for_cents(&self) -> bool {
+        self.cents == Some("")
+    }
+
     /// The ends of a range share one sign.
     pub fn signed_like(self, other: Self) -> Self {
         Self { currency: self.currency.or(other.currency), style: self.style.or(other.style), ..self }
@@ -88,7 +92,7 @@ impl<'a> Amount<'a> {
         let value = match Number::read(digits).ok_or_else(invalid)? {
             Number::Clear(value, _) if !context.notation.stands_alone => without_float_tail(value, currency),
             Number::Clear(value, _) => value,
-            Number::Ambiguous { grouped, .. } if self.cents.is_some() => grouped,
+            Number::Ambiguous { grouped, .. } if self.cents.is_some() || context.notation.groups_thousands => grouped,
             number @ Number::Ambiguous { mark, grouped, fractional } => number
                 .value(context.notation.decimal_mark.or_else(|| self.evident_mark(mark, currency, context)))
                 .ok_or_else(|| Misread::AmbiguousNumber { written: digits.into(), grouped, fractional })?,
@@ -163,7 +167,7 @@ fn take_sign(cursor: &mut Cursor, usual: Currency) -> Option<Currency> {
 
 fn take_dash_for_cents(cursor: &mut Cursor) -> bool {
     let dash = cursor.attempt(|cursor| {
-        (is_joined(cursor) && cursor.take(",|.|:") && is_joined(cursor) && cursor.take("-|- -|=")).then_some(())?;
+        (is_joined(cursor) && cursor.take(",|.|:|/") && is_joined(cursor) && cursor.take("-|- -|=")).then_some(())?;
         cursor.peek().is_none_or(|token| token.after_space || token.lexeme != Lexeme::Number).then_some(())
     });
     dash.is_some()

@@ -1,14 +1,16 @@
 //! The grammar of a price: a charge and any number of conditions, in any order.
 
+use std::num::NonZeroU32;
+
 use super::{
-    Tax,
+    MAX_TERMS, Tax,
     amount::{Amount, Multiple},
     tax,
     tokens::{Cursor, Lexeme},
     unit,
     vocabulary::*,
 };
-use crate::money::Currency;
+use crate::money::{Currency, Number};
 
 #[derive(Clone, Copy)]
 pub(super) enum WrittenCharge<'a> {
@@ -40,6 +42,8 @@ pub(super) struct Clauses<'a> {
     pub ends: Option<&'a str>,
     /// The units that follow quantities, which must be the price's own.
     pub counted_in: Vec<String>,
+    pub pack: Option<NonZeroU32>,
+    pub terms: Option<String>,
 }
 
 /// Fills a slot that may be filled once.
@@ -60,6 +64,8 @@ impl<'a> Clauses<'a> {
         while cursor.peek().is_some() {
             let understood = cursor.take(SEPARATOR)
                 || cursor.attempt(|c| agree(&mut clauses.tax, tax::take(c)?)).is_some()
+                || cursor.attempt(|c| clauses.take_terms(c)).is_some()
+                || cursor.attempt(|c| clauses.take_pack(c, usual)).is_some()
                 || cursor.attempt(|c| clauses.take_tier(c, usual)).is_some()
                 || cursor.attempt(|c| clauses.take_minimum(c, usual)).is_some()
                 || cursor.attempt(|c| clauses.take_sale(c, usual)).is_some()
@@ -123,6 +129,37 @@ impl<'a> Clauses<'a> {
             None => WrittenCharge::Exact(low),
         };
         once(&mut self.charge, charge)
+    }
+
+    /// `terms "£95 + parts"`, which is how a price with terms and other conditions is written out.
+    fn take_terms(&mut self, cursor: &mut Cursor<'a>) -> Option<()> {
+        cursor.expect("terms")?;
+        let Lexeme::Quoted(terms) = cursor.peek()?.lexeme.clone() else { return None };
+        cursor.position += 1;
+        once(&mut self.terms, Some(terms).filter(|terms| (1..=MAX_TERMS).contains(&terms.trim().chars().count()))?)
+    }
+
+    /// The `500 for` of `500 for £39`, or the `for 500` of `£39 for 500`.
+    fn take_pack(&mut self, cursor: &mut Cursor<'a>, usual: Currency) -> Option<()> {
+        const PACK_FOR: Phrases = "for|fur|pour|voor";
+        let is_after = self.charge.is_some();
+        if is_after {
+            self.amounts().next()?.currency?;
+            cursor.expect(PACK_FOR)?;
+        }
+        let pieces = Number::read(cursor.take_lexeme(&Lexeme::Number)?)?.count().filter(|pieces| pieces.get() > 1)?;
+        cursor.attempt(|cursor| unit::take_known(cursor).filter(|unit| unit::counts_things(unit) || *unit == "copy"));
+        if is_after {
+            (cursor.peek().is_none() || cursor.sees(SEPARATOR) || tax::take(&mut cursor.clone()).is_some())
+                .then_some(())?;
+        } else {
+            cursor.expect(PACK_FOR)?;
+            let mut ahead = cursor.clone();
+            ahead.take(FROM);
+            (ahead.sees(QUOTE) || ahead.sees(FREE) || Amount::take(&mut ahead, usual)?.currency.is_some())
+                .then_some(())?;
+        }
+        once(&mut self.pack, pieces)
     }
 
     /// `10+: £4`, `10-49 boxes £4`, `ab 10 Stück 4 €`.

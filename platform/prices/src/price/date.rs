@@ -59,7 +59,8 @@ fn month_named(name: &str) -> Option<u32> {
 
 /// How many bytes at the start of `text` have the shape of a date.
 pub(super) fn length_at_start(text: &str) -> Option<usize> {
-    if text.len() < 8 || !DATE.is_match(text) {
+    // A date has a digit among its first dozen characters, and most words are not near one.
+    if text.len() < 8 || !text.bytes().take(12).any(|byte| byte.is_ascii_digit()) || !DATE.is_match(text) {
         return None;
     }
     let parts = DATE.captures(text)?;

@@ -23,7 +23,7 @@ impl Price {
     pub fn conditions(&self, now: DateTime<Utc>) -> Vec<String> {
         let money = |amount| self.currency.display(amount);
         let sale = self.sale_at(now);
-        let mut conditions = Vec::new();
+        let mut conditions = Vec::from_iter(self.terms.as_ref().map(|terms| format!("“{terms}”")));
         if let (Some(sale), Charge::Exact(regular)) = (sale, self.charge) {
             let until = sale.ends_at.map(|end| format!(" until {}", date::write(end, Edge::End))).unwrap_or_default();
             conditions.push(format!("Sale price{until}, normally {}", money(regular)));
@@ -56,7 +56,12 @@ impl Price {
 
     /// A quantity in this price's unit: `3 hours`.
     pub fn counted(&self, quantity: Decimal) -> String {
-        unit::counted(&quantity.normalize().to_string(), self.unit.as_deref())
+        unit::counted(&quantity.normalize().to_string(), self.unit_of_quantity())
+    }
+
+    /// What a quantity of it counts.
+    pub fn unit_of_quantity(&self) -> Option<&str> {
+        if self.pack_size.is_some() { Some("piece") } else { self.unit.as_deref() }
     }
 
     /// An amount that reads back the same whatever currency the supplier has changed to since.
@@ -103,7 +108,20 @@ fn charge_text(charge: Charge, money: impl Fn(Decimal) -> String) -> String {
 /// Everything but the variant, as text that [`Price::parse`] reads back.
 impl fmt::Display for Price {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", charge_text(self.charge, |amount| self.typed_amount(amount)), self.typed_unit())?;
+        let says_all = |terms: &&str| {
+            Self::parse(terms, self.currency).is_ok_and(|read| Self { variant: self.variant.clone(), ..read } == *self)
+        };
+        if let Some(terms) = self.terms.as_deref().filter(says_all) {
+            return f.write_str(terms);
+        }
+        let charge = charge_text(self.charge, |amount| self.typed_amount(amount));
+        match self.pack_size {
+            Some(pieces) => write!(f, "{pieces} for {charge}")?,
+            None => write!(f, "{charge}{}", self.typed_unit())?,
+        }
+        if let Some(terms) = &self.terms {
+            write!(f, ", terms \"{}\"", terms.replace('"', "\"\""))?;
+        }
         if let Some(least) = self.min_quantity {
             write!(f, ", minimum {}", self.typed_quantity(least))?;
         }

@@ -5,18 +5,24 @@ mod clauses;
 pub mod date;
 mod display;
 mod parse;
+mod phrase;
 pub mod tax;
+mod terms;
 mod tokens;
 pub mod unit;
 mod vocabulary;
+
+use std::num::NonZeroU32;
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::date::DateOrder;
 pub use self::{
+    date::DateOrder,
     parse::{Misread, Notation, decimal_marks_in},
+    phrase::{amounts_in, may_open_a_price, prices_in, without_from},
+    terms::{Effect, MAX_TERMS},
     tokens::fold,
 };
 use crate::money::{Currency, Decimal};
@@ -47,6 +53,12 @@ pub struct Price {
     /// Only an exact charge has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sale: Option<Box<Sale>>,
+    /// How many pieces one amount buys, where quantities count pieces. The unit is then `pack of 500`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pack_size: Option<NonZeroU32>,
+    /// The price as the supplier wrote it, where that says more than the other fields: `£95 + parts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub terms: Option<Box<str>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +118,15 @@ impl Price {
             breaks: Vec::new(),
             tax: None,
             sale: None,
+            pack_size: None,
+            terms: None,
+        }
+    }
+
+    /// Makes it the price of so many pieces together. A pack of one is no pack.
+    pub fn set_pack(&mut self, pieces: NonZeroU32) {
+        if pieces.get() > 1 {
+            (self.pack_size, self.unit) = (Some(pieces), Some(format!("pack of {pieces}")));
         }
     }
 

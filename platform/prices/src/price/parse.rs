@@ -3,10 +3,11 @@
 use std::{borrow::Cow, fmt};
 
 use super::{
-    Charge, DateOrder, MAX_BREAKS, Price, QuantityBreak, Sale,
+    Charge, DateOrder, MAX_BREAKS, MAX_TERMS, Price, QuantityBreak, Sale,
     amount::{Amount, Context},
     clauses::{Clauses, WrittenCharge},
     date::{self, Edge},
+    terms,
     tokens::{Cursor, Lexeme},
     unit,
     vocabulary::CONTINENTAL,
@@ -15,6 +16,7 @@ use crate::money::{Currency, Decimal, DecimalMark, Number, is_quantity};
 
 /// Room for every condition and the most breaks.
 const MAX_TEXT: usize = 4_000;
+const NEGATIVE: [char; 3] = ['-', '−', '('];
 
 /// What is known about a price's writer before reading it.
 #[derive(Clone, Debug)]
@@ -26,13 +28,27 @@ pub struct Notation {
     pub trust_custom: bool,
     /// Whether the text is all that says what is priced. A file may say "per litre" in any other cell.
     pub stands_alone: bool,
+    /// Whether the amounts around it are so large that three digits after any mark are thousands.
+    pub groups_thousands: bool,
     /// The unit of a price that names none.
     pub unit: Option<String>,
 }
 
 impl Notation {
     pub fn typed(currency: Currency) -> Self {
-        Self { currency, decimal_mark: None, date_order: None, trust_custom: true, stands_alone: true, unit: None }
+        Self {
+            currency,
+            decimal_mark: None,
+            date_order: None,
+            trust_custom: true,
+            stands_alone: true,
+            unit: None,
+            groups_thousands: false,
+        }
+    }
+
+    pub fn in_a_file(currency: Currency) -> Self {
+        Self { stands_alone: false, ..Self::typed(currency) }
     }
 }
 
@@ -63,13 +79,34 @@ impl Price {
         Self::read(text, &Notation::typed(currency)).map_err(|misread| misread.to_string())
     }
 
+    /// Whether `text` asks for a quotation in so many words, as `POA` does and an empty text does not.
+    pub fn names_a_quotation(text: &str) -> bool {
+        Clauses::read(text, Currency::USD).is_ok_and(|clauses| matches!(clauses.charge, Some(WrittenCharge::Quote)))
+    }
+
+    /// Reads a price, with its terms if it says more than the grammar can hold.
     pub fn read(text: &str, notation: &Notation) -> Result<Self, Misread> {
+        let text = &*in_ordinary_characters(text.trim());
+        match Self::read_strictly(text, notation) {
+            Err(refusal) if !text.starts_with(NEGATIVE) && text.len() <= MAX_TEXT => {
+                let is_ungrammatical = Clauses::read(text, notation.currency).is_err();
+                is_ungrammatical.then(|| terms::read(text, notation)).flatten().unwrap_or(Err(refusal))
+            }
+            read => read,
+        }
+    }
+
+    /// Reads a price only if the grammar accounts for every word of it.
+    pub fn read_strictly(text: &str, notation: &Notation) -> Result<Self, Misread> {
+        if let Some((amount, currency)) = plain_amount(text, notation.currency) {
+            return Ok(Self { unit: notation.unit.clone(), ..Self::new(Charge::Exact(amount), currency) });
+        }
         let text = &*in_ordinary_characters(text.trim());
         let refuse = |advice: &str| Misread::Invalid(format!("Cannot read \"{}\" as a price. {advice}", excerpt(text)));
         if text.len() > MAX_TEXT {
             return Err(refuse("It is too long."));
         }
-        if text.starts_with(['-', '−', '(']) && text.contains(|c: char| c.is_ascii_digit()) {
+        if text.starts_with(NEGATIVE) && text.contains(|c: char| c.is_ascii_digit()) {
             return Err(refuse("A price cannot be negative."));
         }
         let is_blank = text.chars().all(|c| matches!(c, '-' | '–' | '—' | '?' | '£' | '€' | '$' | ' '));
@@ -77,10 +114,18 @@ impl Price {
             let unknown =
                 if rest == text { String::new() } else { format!("\"{}\" is not understood. ", excerpt(rest)) };
             refuse(&format!(
-                "{unknown}Write it like 45, 45 per hour, from 120, 80 - 120, free or on request, \
-                 and put other terms in the description."
+                "{unknown}Write it like 45, 45 per hour, from 120, 80 - 120, £95 + parts, free or on request."
             ))
         })?;
+
+        // `A4` is no price per 4.
+        if clauses.charge.is_none()
+            && clauses.amounts().next().is_none()
+            && clauses.min_quantity.is_none()
+            && clauses.unit.as_deref().is_some_and(|unit| unit.contains(char::is_numeric))
+        {
+            return Err(refuse("It has no amount."));
+        }
 
         let mut named = clauses.amounts().filter_map(|amount| amount.currency);
         let currency = named.next().unwrap_or(notation.currency);
@@ -100,8 +145,19 @@ impl Price {
         price.min_quantity = clauses.min_quantity.map(|digits| reader.quantity(digits)).transpose()?;
         reader.add_tiers(&mut price, &clauses)?;
         reader.add_sale(&mut price, &clauses)?;
+        price.terms = clauses.terms.as_deref().map(Box::from);
+        if let Some(pieces) = clauses.pack {
+            if clauses.unit.is_some() {
+                return Err(refuse("Give either the size of a pack or a unit."));
+            }
+            price.set_pack(pieces);
+        }
         if let Some(stray) = clauses.counted_in.iter().find(|counted| !is_same_unit(counted, price.unit.as_deref())) {
-            return Err(refuse(&format!("Its quantity is in \"{stray}\", so give the price per {stray}.")));
+            if !price.breaks.is_empty() || text.chars().count() > MAX_TERMS {
+                return Err(refuse(&format!("Its quantity is in \"{stray}\", so give the price per {stray}.")));
+            }
+            // `£40/hr, minimum 30 minutes`
+            (price.min_quantity, price.terms) = (None, Some(text.into()));
         }
         if price.charge == Charge::Exact(Decimal::ZERO) && price.breaks.is_empty() && price.sale.is_none() {
             price.charge = Charge::Free;
@@ -204,6 +260,19 @@ impl Values<'_> {
         price.sale = Some(Box::new(Sale { amount, starts_at, ends_at }));
         Ok(())
     }
+}
+
+/// Most cells of a large list hold `45`, `£19.90` or `19,90 €`, which mean the same to every writer.
+fn plain_amount(text: &str, usual: Currency) -> Option<(Decimal, Currency)> {
+    const SIGNS: [char; 3] = ['£', '€', '$'];
+    let number = text.strip_prefix(SIGNS).or_else(|| text.strip_suffix(SIGNS)).map_or(text, str::trim);
+    let currency = text.matches(SIGNS).next().map_or(Some(usual), |sign| Currency::from_sign(sign, usual))?;
+    let (whole, cents) = number.split_once(['.', ',']).unwrap_or((number, "0"));
+    let is_digits =
+        |digits: &str, most| (1..=most).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit());
+    (is_digits(whole, 9) && is_digits(cents, 2)).then_some(())?;
+    let amount = Decimal::from(whole.parse::<u32>().ok()?) + Decimal::new(cents.parse().ok()?, cents.len() as u32);
+    (!amount.is_zero()).then(|| (amount.normalize(), currency))
 }
 
 /// Undoes full-width letters and digits, and the exponent with which a spreadsheet may save a number.

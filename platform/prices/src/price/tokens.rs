@@ -1,5 +1,7 @@
 //! Cuts a price's text into numbers, words and marks, and steps through them.
 
+use std::rc::Rc;
+
 use super::{date, vocabulary::Phrases};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,9 +43,10 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+#[derive(Clone)]
 pub(super) struct Cursor<'a> {
     text: &'a str,
-    tokens: Vec<Token<'a>>,
+    tokens: Rc<[Token<'a>]>,
     pub position: usize,
 }
 
@@ -61,7 +64,7 @@ impl<'a> Cursor<'a> {
             tokens.push(Token { lexeme, text: &rest[..length], start, after_space });
             (start, after_space) = (start + length, false);
         }
-        Self { text, tokens, position: 0 }
+        Self { text, tokens: tokens.into(), position: 0 }
     }
 
     pub fn peek(&self) -> Option<&Token<'a>> {
@@ -121,8 +124,19 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// Whether any of `phrases` is anywhere in `text`.
+pub(super) fn contains(text: &str, phrases: Phrases) -> bool {
+    let mut cursor = Cursor::new(text);
+    while cursor.peek().is_some() && !cursor.sees(phrases) {
+        cursor.position += 1;
+    }
+    cursor.peek().is_some()
+}
+
 fn next_lexeme(rest: &str, first: char) -> (Lexeme, usize) {
-    if let Some(length) = date::length_at_start(rest) {
+    if first.is_ascii_alphanumeric()
+        && let Some(length) = date::length_at_start(rest)
+    {
         return (Lexeme::Date, length);
     }
     if first.is_ascii_digit() || (first == '.' && digits(&rest[1..]) > 0) {

@@ -12,7 +12,7 @@ use crate::money::{Currency, Decimal};
 /// Singular, plural and other spellings, folded and without dots or spaces.
 const UNITS: &[(&str, &str, &str)] = &[
     ("hour", "hours", "h hr hrs stunde stunden std heure heures hora horas uur uren u ora ore"),
-    ("minute", "minutes", "min mins minuten minuto minutos minuut minuti"),
+    ("minute", "minutes", "min mins minuten minuto minutos minuut minuti minut мин"),
     ("day", "days", "tag tage jour jours journee dia dias dag dagen giorno giorni giornata"),
     ("half day", "half days", "half-day halbtag demi-journee dagdeel"),
     ("night", "nights", "nacht nachte nachten nuit nuits nuitee noche noches notte notti"),
@@ -20,7 +20,7 @@ const UNITS: &[(&str, &str, &str)] = &[
     ("month", "months", "mo mth calendarmonth monat monate mois mes meses maand maanden mnd mese mesi"),
     ("year", "years", "yr yrs annum jahr jahre an ans annee ano anos jaar anno anni"),
     ("each", "items", "ea item"),
-    ("piece", "pieces", "pc pcs pce stuck stueck stk st pieza piezas stuk stuks pezzo pezzi pz"),
+    ("piece", "pieces", "pc pcs pce stuck stueck stk st pieza piezas stuk stuks pezzo pezzi pz szt шт"),
     ("unit", "units", "einheit unite unites unidad unidades ud uds eenheid unita"),
     ("person", "people", "persons pers personen personne personnes persona personas persoon persone"),
     ("kg", "kg", "kgs kilo kilos kilogram kilograms kilogramm kilogramme kilogramo chilo"),
@@ -32,7 +32,7 @@ const UNITS: &[(&str, &str, &str)] = &[
     ("ml", "ml", ""),
     ("cl", "cl", ""),
     ("gallon", "gallons", "gal"),
-    ("m", "m", "metre metres meter meters metro metros metri mtr"),
+    ("m", "m", "metre metres meter meters metro metros metri mtr mt mts"),
     ("linear metre", "linear metres", "lm lfm lfdm linearmeter runningmetre metrelineaire metrolineal strekkendemeter"),
     (
         "m²",
@@ -101,6 +101,20 @@ fn known(text: &str) -> Option<(&'static str, &'static str)> {
 
 pub fn is_known(text: &str) -> bool {
     known(text).is_some()
+}
+
+/// Whether `text` is nothing but a length of time, a weight or the like: `45 min`, `1.5 l`, `60-90 mins`, `1hr 30min`.
+pub fn is_size(text: &str) -> bool {
+    if text.len() > 40 || !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let (mut cursor, mut is_named) = (Cursor::new(text), false);
+    while take_size(&mut cursor) {
+        cursor.attempt(|cursor| cursor.expect("-|to|/").and_then(|()| cursor.take_lexeme(&Lexeme::Number)));
+        cursor.take("-");
+        is_named |= take_known(&mut cursor).is_some_and(|unit| unit != "each") || cursor.take("mm|'|\"|″|”|inch|mls");
+    }
+    is_named && cursor.peek().is_none()
 }
 
 /// Whether a quantity in `unit` is a plain count of things.

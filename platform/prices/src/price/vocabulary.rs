@@ -18,12 +18,13 @@ pub(super) const QUOTE: Phrases = "poa|por|p / o / a|tbc|tbd|tba|quote|quoted|qu
     nach angebot|tagespreis|vb|sur devis|devis|sur demande|nous consulter|nous contacter|selon devis|consultar|\
     a consultar|consultenos|bajo presupuesto|segun presupuesto|presupuesto|a convenir|bajo peticion|op aanvraag|\
     in overleg|offerte|op offerte|notk|dagprijs|nader te bepalen|su richiesta|a richiesta|su preventivo|preventivo|\
-    da concordare|da definire";
+    da concordare|da definire|sob consulta|do uzgodnienia|wycena indywidualna|dohodou|договорная|по запросу";
 pub(super) const FREE: Phrases = "free|free of charge|no charge|foc|complimentary|gratis|kostenlos|kostenfrei|\
-    umsonst|gratuit|gratuite|offert|gratuito|gratuita|sin coste|sin costo|sin cargo|kosteloos|omaggio";
+    umsonst|gratuit|gratuite|offert|gratuito|gratuita|sin coste|sin costo|sin cargo|kosteloos|omaggio|bezpłatnie|zdarma|бесплатно";
 
 pub(super) const FROM: Phrases = "from|starting at|starting from|starts at|starts from|start at|start from|ab|\
-    a partir de|des|desde|vanaf|va|da|a partire da|a partir da";
+    a partir de|des|desde|vanaf|va|da|a partire da|a partir da|od|от|від|fran|fra|alk|alkaen|de la|mulai|\
+    starting|start|starts";
 /// Words that open a range and mean nothing without its end.
 pub(super) const BETWEEN: Phrases = "between|von|zwischen|de|entre|van|tussen|tra";
 pub(super) const TO: Phrases = "-|- -|~|to|bis|a|hasta|tot|t / m|al";
@@ -34,7 +35,7 @@ pub(super) const UPWARDS: Phrases = "+|or more|and up|and over|and above|upwards
 pub(super) const CONTINENTAL: Phrases = "ab|pro|bis|von|zzgl|inkl|netto|brutto|partir|des|par|ht|ttc|desde|por|vanaf|\
     tot|btw|da|partire|iva";
 
-pub(super) const PER: Phrases = "/|per|p /|a|an|each|for|for each|for a|every|pro|je|fur|die|par|pour|le|la|l'|les|\
+pub(super) const PER: Phrases = "/|/ per|per|p /|a|an|each|for|for each|for a|every|pro|je|fur|die|par|pour|le|la|l'|les|\
     a l'|a la|au|por|por cada|cada|el|al|all'|alla|voor";
 pub(super) const LOOSE_PER: Phrases = "for|fur|pour|voor|les|au";
 pub(super) const AND_PER: Phrases = "/|per|pro|par|por|al";
@@ -53,6 +54,25 @@ pub(super) const MINIMUM_CHARGE: Phrases = "minimum charge|min charge|minimum ch
     minimum de facturation|montant minimum|importe minimo|cargo minimo|minimumbedrag|minimumtarief|importo minimo";
 pub(super) const COSTS: Phrases = ":|=|@|at|je";
 pub(super) const FOR: Phrases = "for|for orders of|on|fur|bei|pour|para|voor|bij";
+
+/// Words that open a cost which comes on top.
+pub(super) const ADDED: Phrases = "+|( +|, +|plus|( plus|, plus|add|extra|additional|supplement|surcharge|zzgl|zuzuglich|\
+    aufpreis|en sus|en plus|suplemento|toeslag|supplemento|excl|excluding|( excl|( excluding";
+pub(super) const ALTERNATIVE: Phrases = "/|or|oder|ou|o|of|oppure";
+/// Words of a price whose first units cost more or less than the rest.
+pub(super) const STEPPED: Phrases =
+    "first|1 st|then|thereafter|erste|ersten|danach|premiere|puis|primera|eerste|daarna|prima";
+pub(super) const APPROXIMATE: Phrases = "approx|approximately|about|around|roughly|ca|circa|etwa|environ|aprox|ongeveer|\
+    ~|ono|max|maximum|negotiable|vb";
+pub(super) const CEILING: Phrases = "up to|upto|max|maximum|under|bis|bis zu|jusqu' a|hasta|tot|fino a|do|до";
+/// Words that make an amount something other than what a thing costs.
+pub(super) const REDUCTION: Phrases = "off|discount|save|saving|less|deposit|rabatt|nachlass|anzahlung|kaution|remise|\
+    reduction|acompte|caution|descuento|fianza|korting|aanbetaling|borg|sconto|caparra";
+/// Words that say how a price comes about, without giving one.
+pub(super) const NO_AMOUNT: Phrases = "half price|half - price|double|time and a half|hourly rate|day rate|daily rate|\
+    at cost|cost price|included|consultation|quote|quoted|quotation|on request|depends|depending|dependent|varies|vary|\
+    halber preis|inklusive|inbegriffen|anfrage|aufwand|absprache|vereinbarung|moitie prix|inclus|devis|mitad de precio|\
+    incluido|presupuesto|halve prijs|inbegrepen|aanvraag|overleg|meta prezzo|incluso|preventivo";
 
 pub(super) const SALE: Phrases = "sale|sale price|on sale|on sale at|now|now only|offer|special offer|angebot|aktion|\
     aktionspreis|sonderpreis|jetzt|promo|promotion|solde|oferta|ahora|aanbieding|actie|nu|offerta";

@@ -1,15 +1,19 @@
 //! From a file to a live catalogue: choose it, settle what is unclear, look at the changes, publish.
 
+mod answers;
+mod changes;
 mod choose;
 mod preview;
+mod source;
 
 use axum::{
     extract::Path,
     response::{IntoResponse, Redirect},
 };
-pub use choose::{show, upload};
-use platform::{Error, catalogue::import::Import};
+pub use choose::{follow_link, show, upload, waiting_for_you};
+use platform::catalogue::import::{Import, Undone};
 
+use self::{answers::Answers, preview::Preview};
 use crate::{
     download,
     failure::Page,
@@ -17,52 +21,65 @@ use crate::{
     login::Admin,
 };
 
-/// The answers so far, as keys and values of [`platform::catalogue::price_list::Choices`]. They travel in the form.
-struct Answers {
-    given: Vec<(String, String)>,
-    keep_missing: bool,
+async fn prepare(admin: &Admin, id: &str, fields: &Fields) -> platform::Result<(Import, Answers)> {
+    let (mut import, answers) = (admin.platform.upload(&admin.member, id).await?, Answers::read(fields));
+    answers.apply(fields, &mut import)?;
+    if import.keeps_in_step.is_none() && import.link.is_some() {
+        let followed = admin.platform.price_link(&admin.member).await?;
+        import.keeps_in_step = followed.is_some_and(|followed| Some(followed.url) == import.link).then_some(true);
+    }
+    Ok((import, answers))
 }
 
-impl Answers {
-    fn read(fields: &Fields) -> Self {
-        let pair = |answer: &str| answer.split_once(':').map(|(key, value)| (key.into(), value.into()));
-        // A column that is left as it was suggested is no answer, so the reader stays free to ask about it.
-        let given = fields.all("answer").filter_map(pair).collect();
-        Self { given, keep_missing: fields.given("keep_missing").is_some() }
-    }
-}
-
-async fn prepare(admin: &Admin, id: &str, answers: &Answers) -> platform::Result<Import> {
-    let upload = admin.platform.upload(&admin.member, id).await?;
-    let mut import = Import { file_name: upload.file_name, file: upload.file.into(), ..Default::default() };
-    import.keep_missing = answers.keep_missing;
-    for (key, value) in &answers.given {
-        import.choices.set(key, value).map_err(|message| Error::invalid(key, message))?;
-    }
-    Ok(import)
+async fn show_preview(admin: &Admin, id: &str, fields: &Fields, notice: Option<&str>) -> Page {
+    let (mut import, answers) = prepare(admin, id, fields).await?;
+    import.previewed_at = None;
+    let outcome = admin.platform.preview_import(&admin.member, &import).await?;
+    let page = fields.get("page").parse().unwrap_or(1);
+    Preview { id, import: &import, answers: &answers, outcome: &outcome, page, notice }.view(admin).await
 }
 
 pub async fn preview(admin: Admin, Path(id): Path<String>, Asked(asked): Asked) -> Page {
-    let answers = Answers::read(&asked);
-    let import = prepare(&admin, &id, &answers).await?;
-    let outcome = admin.platform.preview_import(&admin.member, &import).await?;
-    preview::view(&admin, &import.file_name, &answers, &outcome).await
+    show_preview(&admin, &id, &asked, None).await
 }
 
+/// The preview's form. Any button but those that only look again, or discard it, publishes.
 pub async fn publish(admin: Admin, Path(id): Path<String>, fields: Fields) -> Page {
-    let answers = Answers::read(&fields);
-    let import = prepare(&admin, &id, &answers).await?;
-    let outcome = admin.platform.import_catalogue(&admin.member, &import).await?;
-    if outcome.is_err() {
-        return preview::view(&admin, &import.file_name, &answers, &outcome).await;
+    if fields.has("page") || fields.has("update") {
+        return show_preview(&admin, &id, &fields, None).await;
     }
+    let (mut import, answers) = prepare(&admin, &id, &fields).await?;
+    if fields.has("discard") {
+        admin.platform.discard_upload(&admin.member, &id).await?;
+        return Ok(Redirect::to("/admin/import").into_response());
+    }
+    if answers.go_beyond_preview {
+        let notice =
+            "Nothing is published yet, because your answers change what would be. Check it again, then publish.";
+        return show_preview(&admin, &id, &fields, Some(notice)).await;
+    }
+    import.previewed_at = fields.get("revision").parse().ok().or(import.previewed_at);
+    let outcome = admin.platform.import_catalogue(&admin.member, &import).await?;
+    let Some(report) = outcome.as_ref().ok().filter(|report| report.is_published) else {
+        let notice = outcome.is_ok().then_some("Nothing is published yet, because there is a question to answer.");
+        return show_preview(&admin, &id, &fields, notice).await;
+    };
     admin.platform.discard_upload(&admin.member, &id).await?;
-    Ok(Redirect::to("/admin/services?done=imported").into_response())
+    let done = match report.changes_nothing() {
+        _ if report.kept_later_edits => "imported-around-edits",
+        true => "imported-unchanged",
+        false => "imported",
+    };
+    Ok(Redirect::to(&format!("/admin/services?done={done}")).into_response())
 }
 
-pub async fn undo(Admin { platform, member }: Admin) -> Page {
-    platform.undo_import(&member).await?;
-    Ok(Redirect::to("/admin/services?done=undone").into_response())
+pub async fn undo(Admin { platform, member }: Admin, fields: Fields) -> Page {
+    let done = match platform.undo_import(&member, fields.get("revision").parse().ok()).await? {
+        Undone::Import { kept } if kept.is_empty() => "undone",
+        Undone::Import { .. } => "undone-around-edits",
+        Undone::NoChange | Undone::NoImport => "nothing-to-undo",
+    };
+    Ok(Redirect::to(&format!("/admin/services?done={done}")).into_response())
 }
 
 pub async fn export(Admin { platform, member }: Admin) -> Page {

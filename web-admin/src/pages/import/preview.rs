@@ -1,172 +1,178 @@
+//! One form with the questions, the changes and the supplier's own tables, so that Publish sends every correction.
+
 use dioxus::prelude::*;
 use http::StatusCode;
 use platform::catalogue::{
-    import::{Change, Outcome, Report},
-    price_list::{Column, Question, Refusal, Role},
+    import::{Import, Outcome, Report},
+    price_list::{LeftOut, Question},
 };
 
-use super::Answers;
+use super::{Answers, changes, source};
 use crate::{
     failure::Page,
     login::Admin,
     ui::{Alert, Glyph, Icon, Section},
 };
 
-const ROWS_SHOWN: usize = 200;
+/// A list of 50,000 rows can have as many left out. The counts cover them all.
+const LEFT_OUT_SHOWN: usize = 1_000;
 
-pub async fn view(admin: &Admin, file_name: &str, answers: &Answers, outcome: &Outcome) -> Page {
-    let content = || {
-        rsx! {
-            header { class: "heading",
-                div {
-                    a { class: "back", href: "/admin/import", Icon { glyph: Glyph::Back } "Choose another file" }
-                    h1 { if outcome.is_ok() { "Check before publishing" } else { "Before we go on" } }
-                    p { "{file_name}. Nothing is published yet." }
+pub struct Preview<'a> {
+    pub id: &'a str,
+    pub import: &'a Import,
+    pub answers: &'a Answers,
+    pub outcome: &'a Outcome,
+    /// Of the list of changes, from 1.
+    pub page: usize,
+    pub notice: Option<&'a str>,
+}
+
+impl Preview<'_> {
+    pub async fn view(&self, admin: &Admin) -> Page {
+        let Self { id, import, answers, outcome, .. } = *self;
+        let has_answers = !answers.given.is_empty() || outcome.as_ref().is_ok_and(|report| report.used_memory);
+        let content = || {
+            rsx! {
+                header { class: "heading",
+                    div {
+                        a { class: "back", href: "/admin/import", Icon { glyph: Glyph::Back } "Choose another list" }
+                        h1 { if outcome.is_ok() { "Check before publishing" } else { "This cannot be published" } }
+                        p { "{import.file_name}. Nothing is published yet." }
+                    }
                 }
-            }
-            match outcome {
-                Ok(report) => changes(report, answers),
-                Err(Refusal::Question(question)) => ask(question, answers),
-                Err(Refusal::Unreadable(message)) => rsx! { Alert { text: message.clone() } },
-            }
-            if !answers.given.is_empty() {
-                p { class: "hint", a { href: "?", "Forget my answers and start again" } }
-            }
-        }
-    };
-    let status =
-        if matches!(outcome, Err(Refusal::Unreadable(_))) { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
-    admin.page(Section::Services, "Import your price list", status, content).await
-}
-
-fn carried(answers: &Answers, keep_missing: bool) -> Element {
-    rsx! {
-        for (key, value) in &answers.given {
-            input { r#type: "hidden", name: "answer", value: "{key}:{value}" }
-        }
-        if keep_missing {
-            input { r#type: "hidden", name: "keep_missing", value: "on" }
-        }
-    }
-}
-
-fn ask(question: &Question, answers: &Answers) -> Element {
-    rsx! {
-        form { class: "card stack", method: "get",
-            {carried(answers, answers.keep_missing)}
-            fieldset { class: "stack plain",
-                legend { "{question.message}" }
-                for (value, label) in &question.options {
-                    label { class: "check",
-                        input { r#type: "radio", name: "answer", value: "{question.key}:{value}", required: true }
-                        "{label}"
+                if let Some(notice) = self.notice {
+                    p { class: "notice", role: "alert", "{notice}" }
+                }
+                form { class: "stack preview", method: "post", action: "/admin/import/{id}",
+                    for answer in &answers.given {
+                        input { r#type: "hidden", name: "earlier", value: "{answer}" }
+                    }
+                    if import.forgets_answers {
+                        input { r#type: "hidden", name: "fresh", value: "on" }
+                    }
+                    match outcome {
+                        Ok(report) => self.report(report),
+                        Err(refusal) => rsx! {
+                            Alert { text: refusal.message.clone() }
+                            {source::tables(&refusal.tables, true)}
+                            if !refusal.tables.is_empty() {
+                                div { class: "actions sticky", button { class: "button", r#type: "submit", name: "update", value: "on", "Read it again" } }
+                            }
+                            {self.pasted_text()}
+                        },
+                    }
+                }
+                if has_answers {
+                    p { class: "hint",
+                        if answers.given.is_empty() { "Your answers from the last import were used. " }
+                        a { href: "/admin/import/{id}?fresh=on", "Forget my answers and start again" }
                     }
                 }
             }
-            div { class: "actions", button { class: "button", r#type: "submit", "Continue" } }
+        };
+        let status = if outcome.is_err() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
+        admin.page(Section::Services, "Import your price list", status, content).await
+    }
+
+    /// What was typed is not lost with the refusal.
+    fn pasted_text(&self) -> Element {
+        let text = std::str::from_utf8(&self.import.file)
+            .ok()
+            .filter(|text| self.import.file_name == "Pasted prices" && text.len() < 100_000);
+        rsx! {
+            if let Some(text) = text {
+                details { class: "card fold", open: true, summary { "What you pasted" } pre { "{text}" } }
+            }
         }
-        {mapper(&question.columns, answers)}
+    }
+
+    fn report(&self, report: &Report) -> Element {
+        let (import, amounts) = (self.import, report.amounts);
+        rsx! {
+            input { r#type: "hidden", name: "revision", value: "{report.revision}" }
+            for (number, question) in report.questions.iter().enumerate() {
+                {ask(number, question)}
+            }
+            {changes::figures(report)}
+            p { strong { "{amounts}." } span { class: "hint", " Read as: {report.format}" } }
+            for note in &report.notes {
+                p { class: "notice", "{note}" }
+            }
+            {left_out(&report.left_out)}
+            if !report.removed.is_empty() || import.keep_missing {
+                label { class: "check",
+                    input { r#type: "checkbox", name: "keep_missing", checked: import.keep_missing }
+                    "Keep services that are not in this list"
+                }
+            }
+            if import.keep_missing {
+                input { r#type: "hidden", name: "kept_missing", value: "on" }
+            }
+            if import.link.is_some() {
+                label { class: "check",
+                    input { r#type: "checkbox", name: "keep_in_step", checked: import.keeps_in_step == Some(true) }
+                    span { "Keep my prices in step with this link"
+                        small { class: "hint", " We read it every day, publish small changes and email you. Large ones wait for your yes." }
+                    }
+                }
+            }
+            {source::tables(&report.tables, report.changed.is_empty() && report.removed.is_empty())}
+            {changes::list(report, self.page)}
+            div { class: "actions sticky",
+                button { class: "button", r#type: "submit", "Publish these prices" }
+                button { class: "button quiet", r#type: "submit", name: "update", value: "on", "Update preview" }
+            }
+            div { class: "actions",
+                {changes::pages(report, self.page)}
+                button { class: "button quiet small", r#type: "submit", name: "discard", value: "on", "Discard this list" }
+            }
+        }
     }
 }
 
-fn mapper(columns: &[Column], answers: &Answers) -> Element {
-    let imported = columns.iter().filter(|column| column.role != Role::Ignore).count();
+fn ask(number: usize, question: &Question) -> Element {
+    let kind = if question.takes_several { "checkbox" } else { "radio" };
     rsx! {
-        if !columns.is_empty() {
-            details { class: "card fold",
-                summary { "Columns: {imported} of {columns.len()} are used" }
-                form { class: "stack", method: "get",
-                    {carried(answers, answers.keep_missing)}
-                    for Column { position, header, role: current, samples } in columns {
-                        div { class: "pair",
-                            div {
-                                label { r#for: "column-{position}", strong { if header.is_empty() { "Column {position}" } else { "{header}" } } }
-                                p { class: "hint", {samples.join(" · ")} }
-                            }
-                            select { id: "column-{position}", name: "answer",
-                                for role in Role::ALL {
-                                    option { selected: role == *current, value: if role == *current { String::new() } else { format!("column:{position}={}", role.key()) }, "{role.label()}" }
+        div { class: "card question",
+            fieldset { class: "stack plain",
+                legend { "{question.message}" }
+                for answer in &question.options {
+                    label { class: "check",
+                        input { r#type: kind, name: "reply-{number}", value: "{question.key}:{answer.value}", checked: answer.is_suggested }
+                        "{answer.label}"
+                    }
+                }
+            }
+            for answer in question.suggested() {
+                input { r#type: "hidden", name: "assumed", value: "{question.key}:{answer.value}" }
+            }
+        }
+    }
+}
+
+fn left_out(entries: &[LeftOut]) -> Element {
+    let doubtful: usize = entries.iter().filter(|entry| !entry.is_explained).map(|entry| entry.amounts.max(1)).sum();
+    rsx! {
+        if !entries.is_empty() {
+            details { class: "card fold", open: doubtful > 0,
+                summary { "What is left out, and why" }
+                ul { class: "left-out",
+                    for entry in entries.iter().take(LEFT_OUT_SHOWN) {
+                        li {
+                            strong { "{entry.place}" }
+                            if !entry.is_explained { " " span { class: "badge urgent", "Check this" } }
+                            p { "{entry.reason}" }
+                            if entry.amounts > 0 {
+                                p { class: "hint",
+                                    if entry.amounts > entry.examples.len() { "{entry.amounts} amounts, such as " }
+                                    {entry.examples.join(" · ")}
                                 }
                             }
                         }
                     }
-                    div { class: "actions", button { class: "button quiet", r#type: "submit", "Preview again" } }
-                }
-            }
-        }
-    }
-}
-
-fn changes(report: &Report, answers: &Answers) -> Element {
-    let Report { format, added, changed, removed, unchanged, skipped, columns, notes } = report;
-    let figures = [
-        ("Added", added.len()),
-        ("Changed", changed.len()),
-        ("Removed", removed.len()),
-        ("Unchanged", *unchanged),
-        ("Skipped", skipped.len()),
-    ];
-    let skips = skipped.iter().map(|skip| (skip.name.as_str(), Some(skip.place()), skip.reason.as_str(), None));
-    rsx! {
-        dl { class: "figures",
-            for (label, count) in figures {
-                div { class: "card", dt { "{label}" } dd { "{count}" } }
-            }
-        }
-        p { class: "hint", "Read as: {format}" }
-        for note in notes {
-            p { class: "notice", "{note}" }
-        }
-        {mapper(columns, answers)}
-        if !removed.is_empty() || answers.keep_missing {
-            form { method: "get",
-                {carried(answers, !answers.keep_missing)}
-                button { class: "button quiet", r#type: "submit",
-                    if answers.keep_missing { "Remove services that are not in this file" } else { "Keep services that are not in this file" }
-                }
-            }
-        }
-        {list("Removed", removed.iter().map(row))}
-        {list("Skipped", skips)}
-        {list("Changed", changed.iter().map(row))}
-        {list("Added", added.iter().map(row))}
-        form { class: "actions sticky", method: "post",
-            {carried(answers, answers.keep_missing)}
-            button { class: "button", r#type: "submit", "Publish these prices" }
-        }
-    }
-}
-
-/// A name, where it belongs, what is said of it, and what it was.
-type Row<'a> = (&'a str, Option<String>, &'a str, Option<&'a str>);
-
-fn row(change: &Change) -> Row<'_> {
-    (&change.name, change.category.clone(), &change.price, change.was.as_deref())
-}
-
-fn list<'a>(title: &str, rows: impl ExactSizeIterator<Item = Row<'a>>) -> Element {
-    let count = rows.len();
-    rsx! {
-        if count > 0 {
-            h2 { class: "category", "{title}" }
-            ul { class: "card listing",
-                for (name, place, text, was) in rows.take(ROWS_SHOWN) {
-                    li {
-                        div {
-                            strong { "{name}" }
-                            if let Some(place) = place {
-                                p { class: "hint", "{place}" }
-                            }
-                        }
-                        p { class: "prices", "{text}"
-                            if let Some(was) = was {
-                                small { "Was {was}" }
-                            }
-                        }
+                    if entries.len() > LEFT_OUT_SHOWN {
+                        li { class: "hint", "and {entries.len() - LEFT_OUT_SHOWN} more rows" }
                     }
-                }
-                if count > ROWS_SHOWN {
-                    li { class: "hint", "and {count - ROWS_SHOWN} more" }
                 }
             }
         }

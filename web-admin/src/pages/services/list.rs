@@ -6,6 +6,7 @@ use crate::{
     failure::Page,
     form::{Asked, Fields},
     login::Admin,
+    pages::import::waiting_for_you,
     ui::{Done, Glyph, Icon, Pager, Section, price_lines},
 };
 
@@ -53,6 +54,9 @@ pub fn search_box(catalogue: &Catalogue, shown: &Shown) -> Element {
 pub async fn list(admin: Admin, Asked(asked): Asked) -> Page {
     let tenant = admin.member.tenant();
     let (catalogue, shown) = (&tenant.catalogue, Shown::of(&tenant.catalogue, &asked).await?);
+    let waiting = waiting_for_you(&admin).await?;
+    let is_just_imported = matches!(asked.get("done"), "imported" | "imported-around-edits");
+    let imported = if is_just_imported { admin.platform.last_import(&admin.member).await? } else { None };
     let content = || {
         rsx! {
             header { class: "heading",
@@ -66,8 +70,12 @@ pub async fn list(admin: Admin, Asked(asked): Asked) -> Page {
                 }
             }
             Done { what: asked.get("done") }
-            if asked.get("done") == "imported" {
+            for (text, href) in waiting {
+                p { class: "notice", "{text} " a { href, "Take a look" } }
+            }
+            if let Some(imported) = imported {
                 form { class: "actions", method: "post", action: "/admin/import/undo",
+                    input { r#type: "hidden", name: "revision", value: "{imported.revision}" }
                     a { class: "button quiet small", href: "/admin/agent-view", "See what agents see" }
                     button { class: "button quiet small", r#type: "submit", "Undo this import" }
                 }
@@ -76,7 +84,7 @@ pub async fn list(admin: Admin, Asked(asked): Asked) -> Page {
             if catalogue.services().is_empty() {
                 div { class: "card empty",
                     h2 { "Nothing listed yet" }
-                    p { "Import the spreadsheet or shop export that you already have, or type in what you are asked for most." }
+                    p { "Import the price list that you already have, or type in what you are asked for most." }
                 }
             } else if !shown.services.is_empty() {
                 ul { class: "card listing",

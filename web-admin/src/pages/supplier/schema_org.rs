@@ -35,6 +35,7 @@ fn offer(tenant: &Tenant, service: &Service, price: &Price) -> Value {
     json!({
         "@type": "Offer",
         "name": price.variant,
+        "description": price.terms,
         "itemOffered": { "@type": "Service", "name": listing.name, "description": listing.description, "category": listing.category },
         "priceSpecification": specification,
     })

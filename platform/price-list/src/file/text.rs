@@ -1,0 +1,86 @@
+//! Markdown, and text as it is typed or pasted.
+
+use prices::money::Currency;
+use pulldown_cmark::{Event, Options, Parser};
+
+use super::html;
+use crate::{
+    Refusal,
+    document::{Line, PLAIN, Piece},
+};
+
+/// Of a letter, in points, as if the text were set in a typewriter's font.
+const LETTER_WIDTH: f32 = 6.0;
+
+fn is_rule_of_table(line: &str) -> bool {
+    line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t".contains(c))
+}
+
+/// Whether `text` has marks that only Markdown uses.
+pub fn is_markdown(text: &str) -> bool {
+    let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let is_bold = |line: &str| {
+        line.trim_start_matches(['-', ' ']).starts_with("**") && line.matches("**").count() > 1 && !line.contains("***")
+    };
+    text.lines().take(500).any(|line| is_heading(line) || is_rule_of_table(line) || is_bold(line))
+}
+
+pub fn has_markdown_table(text: &str) -> bool {
+    text.lines().take(500).any(is_rule_of_table)
+}
+
+pub fn markdown(text: &str, usual: Currency) -> Result<Vec<Line>, Refusal> {
+    let text = widen_tables(text);
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    // People start a new line for each price, whether or not Markdown would show it so.
+    let events =
+        Parser::new_ext(&text, options).map(|event| if event == Event::SoftBreak { Event::HardBreak } else { event });
+    let mut page = String::new();
+    pulldown_cmark::html::push_html(&mut page, events);
+    html::lines(&page, usual)
+}
+
+/// Markdown drops the cells of a row that its header has no column for. This gives the header those columns.
+fn widen_tables(text: &str) -> String {
+    let mut lines: Vec<String> = text.lines().map(String::from).collect();
+    let width = |line: &str| line.trim().trim_start_matches('|').trim_end_matches('|').split('|').count();
+    let mut rule = 1;
+    while rule < lines.len() {
+        let rows = lines[rule + 1..].iter().take_while(|row| is_rule_of_table(&lines[rule]) && row.contains('|'));
+        let (count, widest) = rows.fold((0, 0), |(count, widest), row| (count + 1, width(row).max(widest)));
+        let missing = widest.saturating_sub(width(&lines[rule]));
+        for (index, cell) in [(rule - 1, " |"), (rule, "-|")].into_iter().filter(|_| missing > 0) {
+            let line = lines[index].trim_end();
+            lines[index] = format!("{}|{}", line.strip_suffix('|').unwrap_or(line), cell.repeat(missing));
+        }
+        rule += 1 + count;
+    }
+    lines.join("\n")
+}
+
+pub fn lines<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Line> {
+    let (mut lines, mut is_after_gap) = (Vec::new(), false);
+    // One more than the limit is enough to have the text refused.
+    for text in texts.map(str::trim_end) {
+        if text.is_empty() {
+            is_after_gap = true;
+            continue;
+        }
+        // Messaging apps make `*this*` bold.
+        let inner =
+            text.trim().strip_prefix('*').and_then(|rest| rest.strip_suffix('*')).filter(|inner| !inner.contains('*'));
+        let text = inner.unwrap_or(text);
+        let piece = Piece { text: text.into(), x: 0.0..text.chars().count() as f32 * LETTER_WIDTH };
+        lines.push(Line {
+            pieces: vec![piece],
+            is_positioned: text.contains("  ") && !text.contains('\t'),
+            emphasis: PLAIN + i8::from(inner.is_some()),
+            bond: if std::mem::take(&mut is_after_gap) { -2.0 } else { -1.0 },
+            ..Line::default()
+        });
+        if lines.len() > 2 * crate::MAX_ROWS {
+            break;
+        }
+    }
+    lines
+}

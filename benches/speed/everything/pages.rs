@@ -103,6 +103,7 @@ async fn form(scene: &mut Scene, route: &str, n: usize) -> Option<Vec<u8>> {
         }
         "/admin/import" => return Some(scene.page("POST", route, MULTIPART, &pasted(scene))),
         "/admin/import/{upload_id}" | "/admin/notifications" | "/e/{link}/stop-email" => String::new(),
+        "/admin/import/link" => "stop=on".into(),
         "/admin/hours" => "time_zone=Europe/London&Monday=9-5".into(),
         "/admin/directory" => "listed=on&remote=on".into(),
         "/admin/account/switch" => "supplier=acme".into(),

@@ -55,6 +55,7 @@ async fn for_staff(scene: &mut Scene, tool: &str, n: usize) -> Option<Value> {
             json!({ "conversation_id": id })
         }
         "save_service" => json!({ "service_id": scene.service_id, "price": n.to_string() }),
+        "propose_price_list" => json!({ "services": [{ "name": "Labour", "price": n.to_string() }] }),
         "delete_service" => json!({ "service_id": scene.new_service(n).await }),
         _ => return None,
     })

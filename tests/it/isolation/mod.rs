@@ -23,6 +23,8 @@ const TABLES: &[&str] = &[
     "files",
     "uploads",
     "imports",
+    "import_answers",
+    "price_links",
     "suppliers",
     "services",
     "conversations",

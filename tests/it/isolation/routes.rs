@@ -56,6 +56,7 @@ const EXPECTATIONS: &[(Access, &str)] = &[
         Access::Staff(Member),
         "POST /admin/services/new /admin/import /admin/import/undo /admin/profile /admin/replies/delete",
     ),
+    (Access::Staff(Member), "POST /admin/import/link"),
     (Access::Staff(Member), "* /admin/hours /admin/replies"),
     (Access::Staff(Owner), "GET /admin/audit /admin/tools /admin/business /admin/export/{format}"),
     (Access::Staff(Owner), "POST /admin/team /admin/tools/keys /admin/tools/webhooks"),

@@ -15,13 +15,14 @@ async fn every_inbox_tool_holds_a_key_to_its_supplier_and_its_scope() {
     }
     let arguments = |things: &Things| {
         let lines = json!([{ "description": "Job", "quantity": 1, "unit_price": 1 }]);
-        json!({ "conversation_id": things.ticket.id(), "service_id": things.service, "message": "Hi", "note": "Hi", "lines": lines })
+        json!({ "conversation_id": things.ticket.id(), "service_id": things.service, "message": "Hi", "note": "Hi", "lines": lines,
+            "services": [{ "name": "Job", "price": "1" }] })
     };
     for tool in each(&rival.rpc("tools/list", json!({})).await["result"]["tools"], "name").as_array().unwrap() {
         let tool = tool.as_str().unwrap();
         let least = match tool {
             "list_enquiries" | "get_enquiry" | "get_services" | "get_pricing" => 0,
-            "reply" | "add_note" | "send_quote" => 1,
+            "reply" | "add_note" | "send_quote" | "propose_price_list" => 1,
             "close_enquiry" | "save_service" | "delete_service" => 2,
             _ => panic!("{tool} has no expectation"),
         };

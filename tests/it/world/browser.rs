@@ -109,6 +109,18 @@ impl Browser {
         seen.redirects_to("/admin/import/").header("location").into()
     }
 
+    pub async fn give_link(&self, url: &str) -> Seen {
+        let form = reqwest::multipart::Form::new().text("link", url.to_owned());
+        self.send(self.request(Method::POST, "/admin/import").multipart(form)).await
+    }
+
+    /// Imports what is at `url`, and has it read again every day.
+    pub async fn follow(&self, url: &str) {
+        let preview = self.give_link(url).await;
+        let preview = preview.redirects_to("/admin/import/").header("location");
+        self.post(preview, &[("keep_in_step", "on")]).await.redirects_to("/admin/services");
+    }
+
     pub async fn import(&self, rows: &str) {
         self.post(&self.paste(rows).await, &[]).await.redirects_to("/admin/services");
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Clock, PASSWORD, Receiver, Setup, Store, Ticket, World, each};
+use super::{Clock, PASSWORD, PriceSite, Receiver, Setup, Store, Ticket, World, each};
 
 const DRAWING: &[u8] = b"%PDF-1.7 \x00\xff\xfe not text";
 const MESSAGE: &str = "Two lines,\n\"quoted\" \\ and naïve: 水 🚿";
@@ -65,7 +65,7 @@ impl World {
         self.supplier("rival").await;
         self.supplier("gone").await;
         self.platform.erase_supplier(&self.platform.as_operator("gone").await.unwrap()).await.unwrap();
-        owner.import("Name,Price\nBoiler service,£90\nLabour,£45 per hour").await;
+        owner.follow(&PriceSite::start("Name,Price\nBoiler service,£90\nLabour,£45 per hour").await.url).await;
         owner.paste("Name,Price\nNot yet published,£1").await;
         owner.post("/admin/replies", &[("title", "Thanks"), ("text", "Thank you, {name}")]).await.is(303);
         owner.post("/admin/team", &[("email", "new@example.com"), ("role", "member")]).await.is(303);

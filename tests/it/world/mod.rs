@@ -7,6 +7,7 @@ mod furnished;
 mod imap;
 mod letters;
 mod operator;
+mod price_site;
 mod program;
 mod receiver;
 mod smtp;
@@ -25,6 +26,7 @@ pub use operator::OPERATOR;
 use platform::{
     Clock, Links, Platform, Reach, Settings, directory::DirectorySettings, limits::PlanChange, mail::Transport,
 };
+pub use price_site::PriceSite;
 pub use program::{Program, Running};
 pub use receiver::Receiver;
 use serde_json::{Value, json};

@@ -45,7 +45,7 @@ pub fn separator(text: &str, usual: Currency) -> Option<u8> {
     let priced_lines =
         sample.split(['\n', '\r']).filter(|line| !line.is_empty()).take(best.rows).filter(ends_in_price).count();
     let is_table = best.priced * 2 > priced_lines
-        || best.headers > 0 && best.split * 2 > best.rows
+        || best.headers > 0 && best.split * 2 >= best.rows
         || priced_lines == 0 && best.split * 2 >= best.rows;
     let is_list_of_names =
         priced_lines == 0 && Heading::read(sample.lines().next().unwrap_or_default()).meaning != Meaning::Unknown;

@@ -75,15 +75,14 @@ fn by_content(file: &[u8], options: &Options) -> Result<Opened, Refusal> {
     } else if infer::is_image(file) {
         Err(Refusal::only_pictures("a photo or a scan"))
     } else {
-        of_text(&decode(file), options)
+        of_text(&text::with_pound_signs(&decode(file)), options)
     }
 }
 
 fn decode(file: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(file, true);
-    // Without a region, the `£` of a list in Windows-1252 is taken for a Polish letter.
-    detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(file).0
+    detector.guess(None, Utf8Detection::Allow).decode(file).0
 }
 
 fn unsupported() -> Refusal {

@@ -1,7 +1,10 @@
 //! Markdown, and text as it is typed or pasted.
 
+use std::{borrow::Cow, sync::LazyLock};
+
 use prices::money::Currency;
 use pulldown_cmark::{Event, Options, Parser};
+use regex::Regex;
 
 use super::html;
 use crate::{
@@ -17,6 +20,14 @@ fn is_rule_of_table(line: &str) -> bool {
 }
 
 /// Whether `text` has marks that only Markdown uses.
+/// `£` and the Polish `Ł` are one byte in older encodings, and a list of prices alone does not show which is meant.
+/// Outside a word, it is money.
+pub fn with_pound_signs(text: &str) -> Cow<'_, str> {
+    static ALONE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"Ł( ?[0-9]|[^\p{L}. ]|$| [^\p{Lu}])").expect("the pattern is valid"));
+    ALONE.replace_all(text, "£$1")
+}
+
 pub fn is_markdown(text: &str) -> bool {
     let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
     let is_bold = |line: &str| {

@@ -9,8 +9,12 @@ use super::{
     arithmetic,
     heading::{Heading, Meaning, PriceSort, is_price_word, is_variant_label, signs_in},
     table::{Field, Table},
+    vocabulary::NEUTRAL_WORDS,
 };
-use crate::{Role, cell_text::key};
+use crate::{
+    Role,
+    cell_text::{is_among, key},
+};
 
 /// `100, 250, 500`, but not the `30, 60, 90` of minutes or the `26, 30, 40` of pizzas.
 pub fn are_print_runs(counts: &[u32]) -> bool {
@@ -103,14 +107,17 @@ pub fn label_price_columns(table: &mut Table) {
         all.len() > 1 && !differ_by_unit && (all.iter().any(|field| !field.header.is_empty()) || shares_a_row());
     let label = |(index, field): (usize, &&Field)| {
         let header = if field.pack.is_some() { field.header.strip_suffix(&field.own_header)? } else { &field.header };
-        let label = variant_in(header);
+        let is_the_only_one = all.len() > 2 && all.iter().filter(|other| other.heading.is_price()).count() == 1;
+        let is_a_name = is_the_only_one && field.heading.meaning == Meaning::Price(PriceSort::Qualified);
+        let label = if is_a_name { header.to_owned() } else { variant_in(header) };
         let is_taken = all[..index].iter().any(|other| other.header == field.header);
         match label.as_str() {
             _ if field.pack.is_some() => {
                 Some(label).filter(|label| !label.is_empty() && Heading::read(label).meaning != Meaning::Quantity)
             }
-            _ if !needs_labels => Some(label).filter(|_| {
-                !table.is_list() && field.heading.unit.is_none() && (names_a_variant(field) || counts_something(field))
+            _ if !needs_labels => Some(label).filter(|label| {
+                let says_more = names_a_variant(field) && !is_among(&key(label), NEUTRAL_WORDS);
+                !table.is_list() && field.heading.unit.is_none() && (says_more || counts_something(field))
             }),
             // `Price | With lining`
             "" if index == 0 && all[1..].iter().all(|other| !variant_in(&other.header).is_empty()) => None,

@@ -7,7 +7,7 @@ use prices::{
 
 use super::{
     arithmetic,
-    heading::{Meaning, PriceSort},
+    heading::{Heading, Meaning, PriceSort},
     table::{Field, Table},
 };
 use crate::{Role, accounting::Reason, cell_text::is_among};
@@ -45,6 +45,11 @@ pub fn explain(table: &mut Table) {
             }
             Meaning::Unknown if are_opening_hours(table, field) => "It looks like opening hours.",
             Meaning::Unknown => continue,
+            // `Total care` in a grid, which unlike `Total price` is no sum.
+            Meaning::Other if amounts.len() > 2 && names_something_on_offer(field) => {
+                table.fields[index].heading.meaning = Meaning::Unknown;
+                continue;
+            }
             // `Format`, `Unit` and `2 guests` over money head prices after all.
             meaning
                 if field.profile.is_signed()
@@ -58,6 +63,12 @@ pub fn explain(table: &mut Table) {
         };
         table.fields[index].reason = Some(Reason::explained(reason));
     }
+}
+
+fn names_something_on_offer(field: &Field) -> bool {
+    let words: Vec<&str> = field.own_header.split(' ').collect();
+    let is_unknown = |word: &&str| word.len() > 3 && Heading::read(word).meaning == Meaning::Unknown;
+    field.heading.is_total && words.len() > 1 && words[1..].iter().all(is_unknown)
 }
 
 fn are_opening_hours(table: &Table, field: &Field) -> bool {

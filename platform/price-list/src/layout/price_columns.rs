@@ -126,14 +126,15 @@ fn set_aside_companions(table: &mut Table, candidates: &mut Vec<usize>) {
 fn set_aside_other_numbers(table: &mut Table, candidates: &mut Vec<usize>) {
     let is_clear = |index: &usize| table.fields[*index].heading.is_price() || table.fields[*index].profile.is_signed();
     let Some(price) = candidates.iter().copied().find(is_clear) else { return };
+    // Under `Price match` or `Fee review`, a grid's column is one of several things on offer.
+    let is_the_price = sort_of(&table.fields[price]).is_some_and(|sort| sort != PriceSort::Qualified)
+        || (table.fields[price].heading.is_price() && candidates.len() == 2);
     let is_other = |index: &mut usize| {
         let (field, model) = (&table.fields[*index], &table.fields[price]);
         let lacks_the_sign = model.profile.is_signed() && field.profile.money == 0 && field.profile.numbers > 0;
         let is_unlike =
             || arithmetic::looks_like_minutes(table, *index) || !arithmetic::are_alike(table, *index, price);
-        !is_clear(index)
-            && !grid::names_a_variant(field)
-            && (lacks_the_sign || (model.heading.is_price() && is_unlike()))
+        !is_clear(index) && !grid::names_a_variant(field) && (lacks_the_sign || (is_the_price && is_unlike()))
     };
     for index in candidates.extract_if(.., is_other).collect::<Vec<_>>() {
         table.fields[index].reason =

@@ -27,7 +27,6 @@ fn text() -> impl Strategy<Value = String> {
         "\"",
         "x\r\ny\n",
         " ",
-        "",
         "DRINKS:",
         "007",
         "u\u{308}",
@@ -37,12 +36,13 @@ fn text() -> impl Strategy<Value = String> {
         "\0",
         "\u{4}",
     ];
-    prop_oneof![select(AWKWARD).prop_map(String::from), "[a-b'=\",;\n €]{0,6}", any::<String>()]
+    // A catalogue holds no empty text.
+    prop_oneof![select(AWKWARD).prop_map(String::from), "[a-b'=\",;\n €]{1,6}", "\\PC{1,32}"]
 }
 
 fn listing() -> impl Strategy<Value = Listing> {
     let optional = || option::of(text());
-    (text(), optional(), optional(), optional(), vec((optional(), strategies::price()), 1..4)).prop_map(
+    (text(), optional(), optional(), optional(), vec((optional(), strategies::any_price()), 1..4)).prop_map(
         |(name, description, category, code, all)| {
             let mut listing = Listing { name, description, category, code, prices: Vec::new() };
             for (variant, mut price) in all {

@@ -2,7 +2,7 @@
 
 use prices::listing::{MAX_DESCRIPTION, MAX_NAME};
 
-use crate::reader::{lines, read, skipped};
+use crate::reader::{lines, read, skipped, suggested};
 
 #[track_caller]
 fn assert_read(currency: &str, file: &str, expected: &[&str]) {
@@ -117,14 +117,15 @@ fn a_price_keeps_its_pack_but_not_its_stock() {
     assert_read(
         "GBP",
         "Product,Qty,Price\nFlyers,250,19\nFlyers,500,29\n",
-        &["Flyers: £19.00 per pack of 250 | £29.00 per pack of 500"],
+        &["Flyers: 250 for £19.00 | 500 for £29.00"],
     );
     assert_read(
         "GBP",
         "Item,Unit,Pack size,Price\nFlour,bag,25kg,18\nRice,g,500,2\n",
         &["Flour: £18.00 per bag of 25 kg", "Rice: £2.00 per 500 g"],
     );
-    assert_read("GBP", "Item,Quantity,Price\nMug,40,3\n", &["Mug: £3.00"]);
+    let stock_or_pack = suggested("GBP", "Item,Quantity,Price\nMug,40,3\n");
+    assert_eq!((lines(&stock_or_pack), stock_or_pack.questions.len()), (vec!["Mug: £3.00".to_owned()], 1));
 }
 
 #[test]
@@ -156,11 +157,12 @@ fn what_a_spreadsheet_does_to_numbers_is_undone() {
 
 #[test]
 fn rows_that_cannot_be_trusted_are_skipped() {
-    let reading = read(
+    let reading = suggested(
         "GBP",
         "Item,Status,Price\nBoiler,,£1,800\nTap,Active,40\nTap,Active,40\nOld,Discontinued,9\nPipe,,#REF!\n,,7\n",
     );
     assert_eq!(lines(&reading), ["Tap: £40.00"]);
+    assert_eq!(reading.questions[0].key, "left-out");
     assert_eq!(skipped(&reading), [(2, "Boiler"), (4, "Tap"), (5, "Old"), (6, "Pipe"), (7, "7")]);
 }
 

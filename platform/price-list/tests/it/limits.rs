@@ -2,9 +2,10 @@
 
 use prices::listing::MAX_PRICES;
 use proptest::{collection::vec, prelude::*, sample::select};
-use tradedoor_price_list::{MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, export};
+use tradedoor_price_list::{MAX_FILE_BYTES, MAX_PAGES, MAX_ROWS, MAX_UNPACKED_BYTES, export};
 
 use crate::{
+    documents::pdf,
     reader::{lines, options, read, refusal, zipped},
     strategies,
     workbooks::{ods, ods_text, sheet_xml, xlsx},
@@ -21,8 +22,12 @@ fn a_file_without_items_is_refused() {
 
 #[test]
 fn other_and_damaged_files_are_refused_by_name() {
-    for file in [&b"%PDF-1.7"[..], b"\x89PNG\r\n\x1a\n\0\0", b"<html><p>Hi", &zipped(&[("word/document.xml", "")])] {
-        assert!(refusal(file).contains("kind of file"));
+    for file in [&b"{\\rtf1 Cut 5}"[..], b"\x7fELF\x02\x01\x01\0", &zipped(&[("ppt/presentation.xml", "")])] {
+        assert!(refusal(file).contains("kind of file"), "{}", refusal(file));
+    }
+    assert!(refusal("%PDF-1.7").contains("PDF"));
+    for picture in [&b"\x89PNG\r\n\x1a\n\0\0"[..], &pdf(&[Vec::new()])] {
+        assert!(refusal(picture).contains("propose_price_list"), "{}", refusal(picture));
     }
     assert!(refusal("Item,Price\n\"Oak,10\nAsh,12\n").contains("Row 2"));
     assert!(refusal(",".repeat(5_000_000)).contains("2 MB"));
@@ -37,6 +42,15 @@ fn the_row_limit_is_exact() {
     assert_eq!(read("GBP", file(MAX_ROWS)).listings.len(), MAX_ROWS);
     assert!(refusal(file(MAX_ROWS + 1)).contains("50,000 rows"));
     assert!(refusal(vec![b'a'; MAX_FILE_BYTES + 1]).contains("20 MB"));
+}
+
+#[test]
+fn a_document_and_a_catalogue_have_their_limits() {
+    let page = vec![(50, 700, "Cut".to_owned()), (300, 700, "£5".to_owned())];
+    assert!(refusal(pdf(&vec![page; MAX_PAGES + 1])).contains("the limit is 200"));
+    let header = (1..=26).fold(String::from("Item"), |header, size| header + &format!(",{size} kg"));
+    let wide = (0..10_000).fold(header, |file, row| file + &format!("\nPart {row}{}", ",£2".repeat(26)));
+    assert!(refusal(wide).contains("250,000 prices"));
 }
 
 #[test]
@@ -76,7 +90,8 @@ fn repeats_are_counted_not_expanded() {
 
 #[test]
 fn depth_and_cycles_are_refused() {
-    assert!(refusal("<a>".repeat(100_000)).contains("too deeply"));
+    assert!(refusal("<div>".repeat(100_000)).contains("too deeply"));
+    assert!(refusal(format!("<rss><item>{}", "<a>".repeat(100_000))).contains("too deeply"));
     assert!(refusal(format!("{}1{}", r#"{"item":"#.repeat(5_000), "}".repeat(5_000))).contains("too deeply"));
     assert!(refusal(r#"{"@id":"a","name":"A","itemListElement":[{"@id":"a"},{"@id":"a"}]}"#).contains("too deeply"));
 }

@@ -39,7 +39,7 @@ fn the_price_column() {
     assert_eq!(outcomes("GBP", "Item,Trade price,Retail price\nOak,41,69\n", "column"), ["Oak: £41.00", "Oak: £69.00"]);
     assert_eq!(outcomes("GBP", "Item,Price,Price\nOak,41,69\n", "column"), ["Oak: £41.00", "Oak: £69.00"]);
     assert_eq!(outcomes("GBP", "Item,Price,Sale price\nOak,41,69\n", "column"), ["Oak: £41.00", "Oak: £69.00"]);
-    assert_eq!(outcomes("GBP", "Service,Cost\nCut,25\n", "column"), ["Cut: £25.00"]);
+    assert_eq!(outcomes("GBP", "Service,Cost\nCut,25\n", "column"), ["Cut: £25.00", "Cut: Quotation required"]);
     assert_eq!(outcomes("GBP", "Service,Notes\nAudit,We look\n", "unpriced"), ["Audit: Quotation required"]);
 }
 

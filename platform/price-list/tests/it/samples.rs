@@ -8,7 +8,7 @@ use prices::{
 };
 use serde::Deserialize;
 
-use crate::reader::{lines, now, question, read};
+use crate::reader::{lines, now, question, read, read_with};
 
 #[derive(Deserialize)]
 struct Expected {
@@ -111,8 +111,14 @@ fn the_ways_that_a_file_is_saved_make_no_difference() {
         utf16(u16::to_be_bytes),
     ];
     for file in files {
-        assert_eq!(lines(&read("EUR", file)), ["Möhren, süß: €2.40", "Käse: €1,250.00"]);
+        let reading = read_with("EUR", &file, &[]).unwrap_or_else(|_| panic!("{}", file.escape_ascii()));
+        assert_eq!(reading.questions, []);
+        assert_eq!(lines(&reading), ["Möhren, süß: €2.40", "Käse: €1,250.00"]);
     }
+    let russian = encoding_rs::WINDOWS_1251.encode("Услуга;Цена\nСтрижка мужская;500\nОкрашивание волос;1500\n").0;
+    assert_eq!(lines(&read("RUB", russian))[0], "Стрижка мужская: RUB 500.00");
+    let polish = encoding_rs::WINDOWS_1250.encode("Usługa;Cena\nStrzyżenie męskie;50 zł\nŚwieże pączki;9 zł\n").0;
+    assert_eq!(lines(&read("PLN", polish))[0], "Strzyżenie męskie: PLN 50.00");
     let pounds = encoding_rs::WINDOWS_1252.encode("Item,Price\nCut,£5\n").0;
     assert_eq!(lines(&read("GBP", pounds)), ["Cut: £5.00"]);
 }

@@ -86,8 +86,9 @@ pub fn currency() -> impl Strategy<Value = Currency> {
 pub fn price() -> impl Strategy<Value = Price> {
     let tax = option::of(select(&[Tax::Included, Tax::Excluded][..]));
     let minimums = (option::weighted(0.3, quantity()), option::weighted(0.3, amount()));
-    (charge(), currency(), option::of(unit()), minimums, btree_map(quantity(), amount(), 0..3), tax, option::of(sale()))
-        .prop_map(|(charge, currency, unit, (min_quantity, min_charge), breaks, tax, sale)| {
+    let breaks = btree_map(quantity(), amount(), 0..3);
+    (charge(), currency(), option::of(unit()), minimums, breaks, tax, option::of(sale())).prop_map(
+        |(charge, currency, unit, (min_quantity, min_charge), breaks, tax, sale)| {
             let mut price = Price { unit, min_quantity, min_charge, tax, ..Price::new(charge, currency) };
             if matches!(charge, Charge::Exact(_)) {
                 price.breaks =
@@ -95,5 +96,17 @@ pub fn price() -> impl Strategy<Value = Price> {
                 price.sale = sale.map(Box::new);
             }
             price
-        })
+        },
+    )
+}
+
+/// The same, or a price for a pack or with terms.
+pub fn any_price() -> impl Strategy<Value = Price> {
+    const TERMS: &[&str] = &["£95 + parts", "£60 first hour, then £40/hr", "12.5%", "half price", "£160 / £165"];
+    let pack = (amount(), currency(), 2..10_000_u32).prop_map(|(amount, currency, pieces)| {
+        let mut price = Price::new(Charge::Exact(amount), currency);
+        price.set_pack(pieces.try_into().unwrap());
+        price
+    });
+    prop_oneof![8 => price(), 1 => pack, 1 => select(TERMS).prop_map(|text| Price::parse(text, Currency::GBP).unwrap())]
 }

@@ -1,5 +1,8 @@
 //! From a price list to a live endpoint. The reader's own tests are in `platform/price-list/tests`.
 
+mod links;
+mod preview;
+
 use std::path::Path;
 
 use reqwest::{Method, multipart};
@@ -117,11 +120,9 @@ async fn importing_again_keeps_ids_and_questions_and_can_be_undone() {
     );
     assert_eq!(world.store.count("uploads").await, 0);
 
-    // An import that changes nothing is not the one to undo.
-    owner.import(second).await;
     owner.post("/admin/services/new", &[("name", "Added since"), ("price", "9")]).await.is(303);
-    for _double_click in 0..2 {
-        owner.post("/admin/import/undo", &[]).await.is(303);
+    for said in ["done=undone", "done=nothing-to-undo"] {
+        assert!(owner.post("/admin/import/undo", &[]).await.header("location").ends_with(said));
     }
     assert_eq!(names_and_amounts(&agent).await, ["Tea 2.00", "Coffee 3.00", "Cake 4.00", "Added since 9.00"]);
     assert_eq!(agent.service_id("Cake").await, ids[2]);
@@ -143,8 +144,8 @@ async fn the_admin_asks_lets_columns_be_mapped_and_refuses_what_is_too_large() {
     let world = World::new().await;
     let (agent, owner) = (world.supplier("acme").await, world.owner("acme").await);
     let preview = owner.paste("Product\tTrade price\tRetail price\tBlurb\nOak shelf\t41.00\t69.00\tWaxed\n").await;
-    owner.get(&preview).await.shows("Trade price").shows("type=\"radio\"").lacks("Publish these prices");
-    owner.post(&preview, &[]).await.shows("type=\"radio\"");
+    owner.get(&preview).await.shows("More than one column could be the price");
+    owner.post(&preview, &[]).await.shows("there is a question to answer");
     let answers = [("answer", "column:3=price"), ("answer", "column:4=description"), ("keep_missing", "on")];
     owner.post(&preview, &answers).await.is(303);
     assert_eq!(names_and_amounts(&agent).await[..2], ["Oak shelf 69.00", "Boiler service 85.00"]);

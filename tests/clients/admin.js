@@ -69,12 +69,11 @@ async function importPrices(page) {
   await page.locator("[name=file]").setInputFiles(file);
   await inspect(page, "import");
   await press(page, "Preview");
-  await page.getByRole("radio", { name: "Retail price" }).check();
-  await page.getByText("Columns:").click();
+  assert.ok(await page.getByRole("checkbox", { name: "Retail price" }).isChecked());
   await inspect(page, "import-question");
-  await press(page, "Continue");
-  await press(page, "Keep services that are not in this file");
-  await page.getByRole("button", { name: "Remove services that are not in this file" }).waitFor();
+  await page.getByRole("checkbox", { name: "Keep services that are not in this list" }).check();
+  await press(page, "Update preview");
+  await page.getByText("4 amounts: 2 published, 2 left out").waitFor();
   await inspect(page, "import-preview");
   await press(page, "Publish these prices");
   await page.getByRole("link", { name: "See what agents see" }).click();

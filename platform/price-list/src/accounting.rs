@@ -73,12 +73,12 @@ pub fn settle<'a>(cells: impl IntoIterator<Item = Cell<'a>>, fate: Fate) {
     cells.into_iter().filter(|cell| cell.fate() == Fate::OPEN).for_each(|cell| cell.set_fate(fate));
 }
 
-/// `Row 7`, or `Spring, row 7` in a workbook of several sheets.
+/// `Row 7`, or `Spring, row 7` in a workbook of several sheets. Nobody can count a document's lines, so they are quoted.
 pub fn place_of(row: Row, names_sheet: bool) -> String {
-    let noun = if row.sheet.is_document { "Line" } else { "Row" };
     match names_sheet {
-        true => format!("{}, {} {}", row.sheet.name, noun.to_lowercase(), row.number),
-        false => format!("{noun} {}", row.number),
+        _ if row.sheet.is_document => format!("At \"{}\"", excerpt(row.label())),
+        true => format!("{}, row {}", row.sheet.name, row.number),
+        false => format!("Row {}", row.number),
     }
 }
 

@@ -49,7 +49,7 @@ impl Kind {
         if unit::is_size(text) {
             return Self::Size;
         }
-        if is_identifier(text) {
+        if is_identifier(text) || heads_a_year(text) {
             return Self::Text;
         }
         let notation = Notation::in_a_file(usual);
@@ -108,6 +108,11 @@ impl Kind {
 fn opens_price(text: &str, start: usize, usual: Currency) -> bool {
     is_among(&key(&text[..start]), "upto max approx about around ca circa add plus biszu")
         || Price::read_strictly(&format!("{}1", &text[..start]), &Notation::in_a_file(usual)).is_ok()
+}
+
+/// `2026 price`
+fn heads_a_year(text: &str) -> bool {
+    text.split_once(' ').is_some_and(|(year, word)| matches!(year.parse(), Ok(2010..2100)) && is_price_word(&key(word)))
 }
 
 fn is_not_offered(text: &str) -> bool {

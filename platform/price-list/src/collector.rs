@@ -23,6 +23,7 @@ pub struct Collector {
     pub accounts: Accounts,
     /// In our own export, codes stay as they are even where two listings share one.
     pub is_own_export: bool,
+    pub is_typed_for_us: bool,
     names_sheet: bool,
     /// Each with the sections that it stands in, which make its category once all are known.
     listings: Vec<(Listing, Path)>,

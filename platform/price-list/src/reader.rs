@@ -115,7 +115,7 @@ fn read_tables(opened: &Opened, tables: &[Table], options: &Options, settled: &S
     let (amounts, left_out) = collector.accounts.close(&opened.sheets);
     let views = view::of(tables, &roles, &collector.accounts, names_sheet);
     let read = || tables.iter().filter(|table| table.left_out.is_none());
-    let is_own_export = collector.is_own_export;
+    let (is_own_export, is_typed_for_us) = (collector.is_own_export, collector.is_typed_for_us);
     // A column that was chosen not to be imported takes back what it once published.
     let has_place = |table: &Table, role: Role| {
         let is_it = |field: &Field| {
@@ -131,6 +131,7 @@ fn read_tables(opened: &Opened, tables: &[Table], options: &Options, settled: &S
         gives_descriptions: read().any(|table| has_place(table, Role::Description)),
         gives_categories: read().any(|table| has_place(table, Role::Category)),
         is_own_export,
+        is_typed_for_us,
         used_memory: settled.fallback != Choices::default(),
         listings: collected.listings,
         skipped: collected.skipped,

@@ -31,6 +31,8 @@ pub struct Reading {
     pub gives_categories: bool,
     /// Whether it is our own export, in which every text is as the supplier wants it.
     pub is_own_export: bool,
+    /// Whether it is [`crate::typed_rows`], which may give only some of a service's variants.
+    pub is_typed_for_us: bool,
     /// Whether answers from the last import bore on it.
     pub used_memory: bool,
     pub(crate) private_texts: HashSet<u64>,

@@ -146,7 +146,7 @@ impl RowRole {
         match self {
             Self::Item => ("item", "Service"),
             Self::Section => ("section", "Category"),
-            Self::Header => ("header", "Column headings"),
+            Self::Header => ("header", "Headings"),
             Self::Ignore => ("ignore", "Not imported"),
         }
     }

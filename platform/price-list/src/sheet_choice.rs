@@ -15,7 +15,7 @@ use crate::{
 /// Words in a sheet's name which suggest that it is not for buyers, or no longer.
 const NOT_FOR_BUYERS: &str = "cost costs costing costings margin margins internal private confidential staff trade \
     wholesale supplier suppliers purchase purchases purchasing old archive archived draft backup copy orders \
-    invoices sales workings expenses wages payroll stock inventory customers clients competitors calc calculations \
+    invoices sales workings expenses wages payroll stock inventory customers clients competitors mates friends calc calculations \
     einkauf ek kalkulation intern alt archiv entwurf handler achat achats couts interne \
     ancien brouillon costes compras interno antiguo borrador inkoop oud archief costi acquisti vecchio bozza";
 
@@ -72,7 +72,7 @@ fn ask(names: &[&str], tables: &[Table]) -> Option<Question> {
     Some(Question::any_of(message, "sheet", options))
 }
 
-fn year_in(name: &str) -> Option<u32> {
+pub fn year_in(name: &str) -> Option<u32> {
     name.split(|c: char| !c.is_ascii_digit())
         .filter_map(|digits| digits.parse().ok())
         .find(|n| (2000..2100).contains(n))

@@ -122,6 +122,17 @@ async fn an_assistant_proposes_a_list_that_only_a_person_publishes() {
 }
 
 #[tokio::test]
+async fn a_proposal_for_one_variant_keeps_the_others() {
+    let world = World::new().await;
+    let (agent, owner) = acme(&world).await;
+    owner.import("Name,Small,Large\nGroom,30,50\nWash,10,20\n").await;
+    let proposal = json!({ "services": [{ "name": "Groom", "variants": [{ "name": "Large", "price": "55" }] }] });
+    let proposed = world.inbox(&world.key("acme", "draft").await).call("propose_price_list", proposal).await;
+    owner.post(proposed["review_url"].as_str().unwrap().trim_start_matches(&world.url), &[]).await.is(303);
+    assert_eq!(names_and_amounts(&agent).await, ["Groom 30.00", "Groom 55.00", "Wash 10.00", "Wash 20.00"]);
+}
+
+#[tokio::test]
 async fn an_import_finishes_while_its_catalogue_is_being_edited() {
     let world = World::new().await;
     let (agent, owner) = acme(&world).await;

@@ -26,12 +26,12 @@ async fn every_inbox_tool_holds_a_key_to_its_supplier_and_its_scope() {
             "close_enquiry" | "save_service" | "delete_service" => 2,
             _ => panic!("{tool} has no expectation"),
         };
-        let answer = rival.try_call(tool, arguments(&theirs)).await;
-        assert!(
-            answer == rival.try_call(tool, arguments(&Things::unknown())).await
-                && !format!("{answer:?}").contains(MARKER),
-            "{tool}"
-        );
+        // Each proposal has an address of its own.
+        let call = async |things: &Things| {
+            rival.try_call(tool, arguments(things)).await.map(|answer| merged(answer, json!({ "review_url": null })))
+        };
+        let answer = call(&theirs).await;
+        assert!(answer == call(&Things::unknown()).await && !format!("{answer:?}").contains(MARKER), "{tool}");
         for (scope, key) in own.iter().enumerate() {
             assert_eq!(
                 key.try_call(tool, arguments(&theirs)).await.is_ok(),

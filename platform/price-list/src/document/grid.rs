@@ -287,9 +287,12 @@ impl Grid {
         let priced = self.columns.iter().filter(|column| column.is_priced).count();
         let mut rows: Vec<(usize, Vec<String>)> = Vec::new();
         let (mut end, mut follows_heading) = (header.end, false);
+        // One text above several prices is more likely the rest of a row than a new header.
+        let is_headed =
+            |(next, _): (Self, usize)| priced < 2 || next.header.iter().filter(|text| !text.is_empty()).count() > 1;
         while let Some(cut) = cuts.get(end).filter(|cut| cut.rows.is_none()) {
             let last = rows.last().map_or(header.end, |(index, _)| *index);
-            if end > last + LONGEST_PAUSE || (!rows.is_empty() && Self::at(cuts, end, usual).is_some()) {
+            if end > last + LONGEST_PAUSE || (!rows.is_empty() && Self::at(cuts, end, usual).is_some_and(is_headed)) {
                 break;
             }
             if let [.., (before, _), (last, _)] = rows[..] {
@@ -303,7 +306,10 @@ impl Grid {
                 // Under a new heading, a lone price that happens to stand in a column is not of that column.
                 let may_belong = !follows_heading || cells.iter().filter(|cell| cell.may_be_price()).count() >= priced;
                 match self.place(&cells).filter(|_| may_belong) {
-                    Some(texts) => (rows.push((end, texts)), follows_heading = false).1,
+                    Some(texts) => {
+                        rows.push((end, texts));
+                        follows_heading = false;
+                    }
                     None if !may_belong => break,
                     None => {}
                 }

@@ -90,7 +90,8 @@ fn likeness_to_a_name(text: &str) -> u8 {
         is_styled(text),
         !is_variant_label(&name),
     ];
-    marks.into_iter().map(u8::from).sum()
+    // `Lesson prices` is a title.
+    marks.into_iter().map(u8::from).sum::<u8>().saturating_sub(2 * u8::from(speaks_of_all_prices(text)))
 }
 
 const NAME_LIKE: u8 = 4;
@@ -392,6 +393,8 @@ impl List {
                     && is_tighter(self.bond(line + 1), self.bond(*line))
                     && !self.cuts[*line].line.is_positioned;
                 self.is_open(*line)
+                    && !self.cuts[*line].has_loose_number
+                    && !self.texts[*line].starts_with('©')
                     && is_level
                     && !is_sibling
                     && (is_close || may_follow)
@@ -476,7 +479,9 @@ impl List {
                 }
                 // A bare number that stands apart is an amount to account for, so it keeps a cell of its own.
                 (None, Use::Prose)
-                    if cut.parts.len() > 1 && cut.parts.iter().any(|part| part.may_be_price() && part.follows_gap) =>
+                    if cut.has_loose_number
+                        || cut.parts.len() > 1
+                            && cut.parts.iter().any(|part| part.may_be_price() && part.follows_gap) =>
                 {
                     rows.push(SheetRow::new(Origin::Prose, cut.parts.into_iter().map(|part| part.text)));
                 }

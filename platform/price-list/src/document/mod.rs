@@ -35,6 +35,8 @@ pub struct Line {
     pub pieces: Vec<Piece>,
     /// Whether the pieces' `x` say where they stand, in points.
     pub is_positioned: bool,
+    /// Whether it is plain text, in which nothing but the words shows what a line is.
+    pub is_typed: bool,
     pub emphasis: i8,
     /// Whether the document itself calls it a heading.
     pub is_heading: bool,

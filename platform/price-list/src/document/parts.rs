@@ -28,10 +28,13 @@ static GAP: LazyLock<Regex> = LazyLock::new(|| {
 static LAST_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     let number = r"[0-9]{1,7}(?:[.,][0-9]{1,3}){0,2}";
     let pattern = format!(
-        r"(?i)[\s:=]((?:from |ab )?{number}(?: ?[-–/] ?{number})?[k+]?(?: ?(?:/ ?|per |an )\p{{L}}+| ?pp| ?ph| each)?(?: ?\+ ?\p{{L}}+)?)\.?$"
+        r"(?i)[\s:=]((?:from |ab )?{number}(?:(?: ?[-–/] ?| to ){number})?[k+]?(?: ?(?:/ ?|per |an )\p{{L}}+| ?pp| ?ph| each| onwards)?(?:(?: ?\+ ?| (?:plus|inc|incl|including|ex|excl)\.? )\p{{L}}+)?)\.?$"
     );
     Regex::new(&pattern).expect("the pattern is valid")
 });
+
+static LISTED_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\p{L} ([0-9]{1,6}(?:[.,][0-9]{2})?)(?:, |$)").expect("the pattern is valid"));
 
 #[derive(Clone, Debug)]
 pub struct Part {
@@ -51,6 +54,8 @@ enum Doubt {
     Likely,
     /// A bare number that only ends a line.
     Possible,
+    /// One of several bare numbers that each have a label.
+    Listed,
     /// `free`, `on request`.
     Word,
 }
@@ -61,6 +66,8 @@ pub struct Cut {
     pub parts: Vec<Part>,
     /// Present once a table has taken it.
     pub rows: Option<Vec<SheetRow>>,
+    /// Whether it was typed among prices and ends in a number that may be one, which must not pass for a description.
+    pub has_loose_number: bool,
 }
 
 impl Cut {
@@ -94,7 +101,7 @@ pub fn of_lines(lines: Vec<Line>, usual: Currency) -> Vec<Cut> {
             // A rule or an ornament sets apart what it stands between.
             loosest = line.bond - 0.5;
         } else {
-            cuts.push(Cut { line, parts, rows });
+            cuts.push(Cut { line, parts, rows, has_loose_number: false });
         }
     }
     settle_doubts(&mut cuts);
@@ -207,6 +214,7 @@ fn unsigned_prices(text: &str, usual: Currency) -> Vec<(Range<usize>, Option<Dou
     }
     match Kind::of(text.trim(), usual) {
         Kind::Number if !is_year(text) => return vec![(0..text.len(), Some(Doubt::Likely))],
+        Kind::PriceWord if text.contains('%') && text.split_whitespace().count() > 4 => return Vec::new(),
         Kind::PriceWord if !is_button(text) => return vec![(0..text.len(), Some(Doubt::Word))],
         Kind::Text | Kind::NumberWithWords => {}
         _ => return Vec::new(),
@@ -233,6 +241,11 @@ fn unsigned_prices(text: &str, usual: Currency) -> Vec<(Range<usize>, Option<Dou
         found.insert(0, (number.range(), Some(if is_priced { Doubt::Likely } else { Doubt::Possible })));
         end = number.start();
     }
+    // `short 40, medium 50, long 65`
+    let listed: Vec<_> = LISTED_NUMBER.captures_iter(text).filter_map(|found| found.get(1)).collect();
+    if text.contains(':') && listed.len() > 1 && listed.len() == text.split(", ").count() && found.len() == 1 {
+        return listed.into_iter().map(|number| (number.range(), Some(Doubt::Listed))).collect();
+    }
     if found.is_empty() {
         found.extend(last_words_of_price(text, usual).map(|start| (start..text.len(), Some(Doubt::Word))));
     }
@@ -253,7 +266,7 @@ fn last_words_of_price(text: &str, usual: Currency) -> Option<usize> {
         (is_set_off
             || (before.split(' ').count() <= 5 && !is_adjective && !is_button(end) && !end.ends_with(['.', '!'])))
             && Kind::of(end, usual) == Kind::PriceWord
-            && (is_set_off || !end.contains('%'))
+            && (is_set_off || !end.contains('%') || end.starts_with('+'))
     })
 }
 
@@ -291,8 +304,9 @@ fn settle_doubts(cuts: &mut [Cut]) {
     let is_short = cuts.len() <= 3;
     // Somebody who types a list forgets a sign here and there.
     let is_like_neighbour = |index: usize| {
+        let is_typed = cuts[index].line.is_typed;
         let mark = |cut: &Cut| match &cut.parts[..] {
-            [label, _, ..] if label.text.trim_start().starts_with(|c: char| !c.is_lowercase()) => {
+            [label, _, ..] if is_typed || label.text.trim_start().starts_with(|c: char| !c.is_lowercase()) => {
                 Some((label.text.trim_end().chars().last().filter(|c| ":-–=".contains(*c)), cut.line.emphasis))
             }
             _ => None,
@@ -331,10 +345,21 @@ fn settle_doubts(cuts: &mut [Cut]) {
                 Some(_) if is_signed[index] => false,
                 Some(Doubt::Likely) => {
                     in_unsigned_list
-                        || (near(&is_signed) > 0 && (has_cents || (!is_alone && at == last && part.follows_gap)))
+                        || (near(&is_signed) > 0
+                            && (has_cents || (!is_alone && at == last && (part.follows_gap || cut.line.is_typed))))
                 }
                 Some(Doubt::Possible) => in_unsigned_list,
+                Some(Doubt::Listed) => in_unsigned_list || near(&is_signed) > 0,
             };
+        }
+        let is_loose = |part: &Part| !part.is_price && part.doubt.is_some_and(|doubt| doubt != Doubt::Word);
+        cut.has_loose_number = cut.line.is_typed
+            && !is_hours
+            && !cut.is_priced()
+            && cut.parts.iter().any(is_loose)
+            && near(&is_signed) + near(&is_bare) > 1;
+        if cut.has_loose_number {
+            continue;
         }
         // What is no price goes back to its label.
         cut.parts.dedup_by(|part, before| {

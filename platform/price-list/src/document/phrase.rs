@@ -86,7 +86,12 @@ pub fn read(parts: &[Part]) -> Option<Vec<Entry>> {
             }),
         }
     }
-    let is_running_text = entries.iter().skip(1).any(|entry| is_prose(&entry.name) || words(&entry.name).len() > 8)
+    // `Cash only, £3 fee for cards`
+    let is_clause = joined(&parts[..first_price]).trim_end().ends_with(',')
+        && entries.len() == 1
+        && words(&entries[0].price).iter().any(|word| is_among(word, "fee surcharge"));
+    let is_running_text = is_clause
+        || entries.iter().skip(1).any(|entry| is_prose(&entry.name) || words(&entry.name).len() > 8)
         || (!parts[first_price].follows_gap
             && entries.last().is_some_and(|last| is_prose(&last.price) && !last.price.contains('(')));
     (!is_running_text).then(|| with_variants(entries))
@@ -134,13 +139,14 @@ fn opening(labels: &[Part], price: &Part) -> Option<Entry> {
     let name = words(&entry.name);
     let ends_in_threshold = name
         .last()
-        .is_some_and(|last| is_among(last, "over above under below of than save worth to by a an the uber ab"));
+        .is_some_and(|last| is_among(last, "over above under below of than save worth to by a an the uber ab de von"));
     let opens_condition =
         name.first().is_some_and(|first| is_among(first, "minimum min save rrp was mindestbestellwert"))
             && name.len() < 4
             && !name.iter().any(|word| is_among(word, "charge fee call callout"));
     let is_footnote = whole.trim_start().starts_with('*') && !whole.trim_start().starts_with("* ") && !is_set_off;
     let is_sentence = (is_prose(&entry.name) && !price.follows_gap)
+        || matches!(entry.name.as_str(), "A" | "An") && !is_set_off
         || (!is_set_off
             && (name.len() > 14
                 || (ends_in_threshold
@@ -205,11 +211,14 @@ fn split_off_description(entry: &mut Entry) {
 /// Whether the words between two amounts make one price of them: `£60 first hour, then £40`.
 fn links_two_amounts(label: &str) -> bool {
     const LINKS: &str = "or then plus first thereafter additional extra was now save saving usually normally instead min minimum \
-        max deposit oder danach statt ou puis";
+        max deposit free oder danach statt ou puis";
     let words = words(label);
     let is_alternative =
         words.len() > 1 && is_among(&words[0], "or oder ou") && is_variant_label(&words[1..].join(" "));
+    // `£1.80 half dozen, £3.40 dozen`: the words before the comma are about the first amount.
+    let ends_a_clause = label.trim_end().ends_with(',') && !label.trim_start().starts_with(',');
     words.is_empty()
+        || ends_a_clause
         || label.trim_start().starts_with(['+', '(']) && !label.contains(')')
         || (words.iter().any(|word| is_among(word, LINKS)) && !is_alternative && !is_variant_label(&tidy(label)))
 }
@@ -269,7 +278,7 @@ fn price_first(parts: &[Part]) -> Option<Vec<Entry>> {
             entry.variant = purpose.trim_start_matches("the ").into();
         } else if was_linked
             || plain.starts_with(['(', '+'])
-            || is_variant_label(&plain)
+            || (is_variant_label(&plain) && !(plain.starts_with(char::is_uppercase) && plain.contains(' ')))
             || (plain.starts_with(char::is_lowercase) && !group[1].follows_gap && is_qualifier(&plain))
         {
             add_tail(entry, &group[1..]);
@@ -307,8 +316,11 @@ fn with_variants(mut entries: Vec<Entry>) -> Vec<Entry> {
                 first.name.clone(),
                 std::mem::take(if first.variant.is_empty() { &mut first.description } else { &mut first.variant }),
             ),
-            Some((name, variant)) => (name.to_owned(), variant.trim_matches([' ', '(']).to_owned()),
-            None if are_variants && !is_variant_label(&first.name) && first.name.len() > 12 => {
+            Some((name, variant)) => (name.to_owned(), variant.trim_matches([' ', '(', ')']).to_owned()),
+            None if are_variants
+                && !is_variant_label(&first.name)
+                && (first.name.len() > 12 || others[0].name.starts_with(char::is_lowercase)) =>
+            {
                 (first.name.clone(), String::new())
             }
             None => return entries,

@@ -75,12 +75,16 @@ impl Score {
             // `Cut 12,50` and `Boiler £1,800`
             let cuts_number = |pair: &[&str]| {
                 let decimals = pair[1].bytes().take_while(u8::is_ascii_digit).count();
-                let last_word = pair[0].rsplit_once([' ', ';', '\t', '|']).map_or("", |(_, word)| word);
+                let last_word = pair[0].rsplit_once([' ', '\u{3000}', ';', '\t', '|']).map_or("", |(_, word)| word);
                 (2..=3).contains(&decimals)
                     && last_word.ends_with(|c: char| c.is_ascii_digit())
-                    && Kind::of(last_word, usual).is_amount()
+                    && Kind::of(last_word.trim_start_matches('+'), usual).is_amount()
             };
-            cut_numbers += usize::from(is_priced && separator == b',' && cells.windows(2).any(cuts_number));
+            // `Eggs £2 for six, £3.50 a dozen`
+            let cuts_clause =
+                |pair: &[&str]| pair[1].starts_with(' ') && Kind::of(pair[0].trim(), usual) == Kind::Phrase;
+            let is_cut = cells.windows(2).any(|pair| cuts_number(pair) || cuts_clause(pair));
+            cut_numbers += usize::from(is_priced && separator == b',' && is_cut);
             score.priced += usize::from(is_priced);
             let known =
                 || filled().filter(|cell| cell.len() < 40 && Heading::read(cell).meaning != Meaning::Unknown).count();

@@ -5,6 +5,7 @@ use std::{borrow::Cow, sync::LazyLock};
 use prices::money::Currency;
 use pulldown_cmark::{Event, Options, Parser};
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use super::html;
 use crate::{
@@ -69,6 +70,12 @@ fn widen_tables(text: &str) -> String {
     lines.join("\n")
 }
 
+/// Japanese and Chinese are typed with digits, marks and spaces of their own width.
+fn in_narrow_characters(text: &str) -> String {
+    let is_wide = |c: &char| matches!(c, '０'..='９' | '，' | '．' | '＋' | '￥' | '\u{3000}');
+    text.chars().map(|c| Some(c).filter(is_wide).and_then(|wide| wide.nfkc().next()).unwrap_or(c)).collect()
+}
+
 pub fn lines<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Line> {
     let (mut lines, mut is_after_gap) = (Vec::new(), false);
     // One more than the limit is enough to have the text refused.
@@ -81,10 +88,11 @@ pub fn lines<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Line> {
         let inner =
             text.trim().strip_prefix('*').and_then(|rest| rest.strip_suffix('*')).filter(|inner| !inner.contains('*'));
         let text = inner.unwrap_or(text);
-        let piece = Piece { text: text.into(), x: 0.0..text.chars().count() as f32 * LETTER_WIDTH };
+        let piece = Piece { text: in_narrow_characters(text), x: 0.0..text.chars().count() as f32 * LETTER_WIDTH };
         lines.push(Line {
             pieces: vec![piece],
             is_positioned: text.contains("  ") && !text.contains('\t'),
+            is_typed: true,
             emphasis: PLAIN + i8::from(inner.is_some()),
             bond: if std::mem::take(&mut is_after_gap) { -2.0 } else { -1.0 },
             ..Line::default()

@@ -130,7 +130,10 @@ impl<'a, 'c> Import<'a, 'c> {
 
     /// Small print. Money in it is explained if its words say that it is a deposit, a threshold or the like.
     pub fn skip_note(&mut self, row: Row) {
-        let is_stray = !row.sheet.is_document && row.lone().is_some_and(|cell| cell.kind().is_amount());
+        let is_stray = match row.lone() {
+            Some(cell) => !row.sheet.is_document && cell.kind().is_amount(),
+            None => row.sheet.is_document && row.cells().next_back().is_some_and(|last| last.kind() == Kind::Number),
+        };
         let is_condition =
             !is_stray && row.cells().all(|cell| !cell.kind().has_money() || states_a_condition(cell.text));
         let reason = match is_condition {

@@ -1,7 +1,11 @@
 //! Our own export. Its text is taken as it stands: nothing in it is HTML, a section or a total.
 
 use super::{Format, Import};
-use crate::{Role, row_prices::Stop};
+use crate::{
+    Role,
+    accounting::{Fate, settle},
+    row_prices::Stop,
+};
 
 pub struct Own;
 
@@ -32,7 +36,10 @@ impl Format for Own {
         let number = table.keyed("listingnumber");
         // A list that was typed for us has the same rows, but no claim to be the whole of each service.
         (import.is_verbatim, import.collector.is_own_export) = (true, table.field(Role::Currency).is_some());
+        import.collector.is_typed_for_us = !import.collector.is_own_export;
+        let numbers = table.fields.iter().find(|field| field.key == "listingnumber").map(|field| field.column);
         for &row in &table.rows {
+            settle(numbers.and_then(|column| row.get(column)), Fate::LABEL);
             let mut offer = import.offer(row, row);
             offer.group = format!("{} {:?} {:?}", number(row), offer.name, offer.category);
             import.publish(&offer)?;

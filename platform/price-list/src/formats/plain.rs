@@ -120,6 +120,9 @@ struct Walk<'a> {
     above: Option<Offer<'a>>,
     /// Programs that keep costs write 0 where no price has been set.
     zero_is_unpriced: bool,
+    is_in_section: bool,
+    /// Whether the names before the first section are mostly sizes or the like.
+    rows_are_variants: Option<bool>,
 }
 
 impl<'a> Walk<'a> {
@@ -129,12 +132,21 @@ impl<'a> Walk<'a> {
             table,
             categories: table.with_role(Role::Category).map(category).collect(),
             above: None,
+            is_in_section: false,
+            rows_are_variants: table.field(Role::Name).filter(|name| name.heading.meaning != Meaning::Size).map(
+                |name| {
+                    let rows = table.rows.iter().take(200).take_while(|row| row.lone().is_none());
+                    let (variants, others): (Vec<Row>, Vec<Row>) =
+                        rows.partition(|row| is_variant_label(row.text(name.column)));
+                    variants.len() > 2 * others.len()
+                },
+            ),
             zero_is_unpriced: table.with_role(Role::Ignore).any(|field| field.heading.meaning == Meaning::Private),
         }
     }
 
     fn start_section(&mut self) {
-        self.above = None;
+        (self.above, self.is_in_section) = (None, true);
         self.categories.iter_mut().for_each(|(.., last)| *last = "");
     }
 
@@ -221,7 +233,12 @@ impl<'a> Walk<'a> {
         let are_all_variants = || columns.iter().all(|field| is_variant_label(&field.own_header));
         let has_title = !offer.sections.is_empty();
         let may_be_across = columns.len() > 1 && columns.iter().all(is_service);
-        if !(is_nameless || ((has_title || may_be_across || table.header.len() == 1) && self.is_variant(&offer))) {
+        // The rows of a grid are all variants or all services, unless sections group them.
+        let is_variant = match self.rows_are_variants {
+            Some(are_variants) if columns.len() > 1 && !self.is_in_section => are_variants,
+            _ => self.is_variant(&offer),
+        };
+        if !(is_nameless || ((has_title || may_be_across || table.header.len() == 1) && is_variant)) {
             return vec![offer];
         }
         let label = Some(offer.name.to_owned()).filter(|_| !is_nameless);

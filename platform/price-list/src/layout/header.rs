@@ -152,7 +152,9 @@ fn are_one(upper: Row, lower: Row, below: &Below, is_looking_up: bool) -> bool {
         || (is_known(top) && is_known(bottom));
     let is_repeat = cells(upper).map(|cell| cell.text).eq(cells(lower).map(|cell| cell.text));
     let is_over_all = upper.lone().zip(lower.cells().next()).is_some_and(|(title, first)| {
-        title.column <= first.column && lower.cells().count() > over.len().max(below.priced.len())
+        let heads_labels = lower.cells().count() > over.len().max(below.priced.len())
+            || matches!(Heading::read(first.text).meaning, Meaning::Quantity | Meaning::Attribute);
+        title.column <= first.column && heads_labels
     });
     let is_usable =
         !is_over_all && is_cells(added) && added.chosen().is_none() && !over.is_empty() && over.iter().all(is_brief);

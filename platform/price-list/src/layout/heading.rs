@@ -168,10 +168,11 @@ impl Heading {
         let priced = Self::read_price(&spaced(header));
         let is_private =
             |word: &&&str| is_among(word, PRIVATE_WORDS) || PRIVATE_PARTS.iter().any(|part| word.contains(part));
-        if words.iter().any(|word| is_private(&word)) {
+        if words.iter().any(|word| is_private(&word)) || is_among(&key(header), "markup boughtfor paid wepay") {
             let only_says_cost = words.iter().filter(is_private).all(|word| is_among(word, COST_WORDS));
-            let may_be_price =
-                only_says_cost && !words.iter().any(|word| is_price_word(word) || is_among(word, "our my unit"));
+            let may_be_price = only_says_cost
+                && words.iter().any(|word| is_private(&word))
+                && !words.iter().any(|word| is_price_word(word) || is_among(word, "our my unit"));
             return Self { meaning: Meaning::Private, may_be_price, ..priced };
         }
         let any = |list| words.iter().any(|word| is_among(word, list));

@@ -71,6 +71,14 @@ pub fn assign(table: &mut Table) {
         assign_name(table);
     }
     let name = table.fields.iter().position(|field| field.role == Role::Name);
+    if name > Some(0)
+        && table.fields[0].role == Role::Variant
+        && !table.fields[0].chosen
+        && is_written_once(table, &table.fields[0])
+    {
+        // A size that is written once for several names carries down, as a category does.
+        table.fields[0].role = Role::Category;
+    }
     let first_price = table.field(Role::Price).map(|price| price.column);
     let is_before_price = |field: &Field| Some(field.column) < first_price;
     for index in table.open(|field| !field.sample.is_empty()) {
@@ -153,6 +161,11 @@ fn items<'t, 'a>(table: &'t Table<'a>) -> impl Iterator<Item = Row<'a>> + 't {
 
 fn distinct(table: &Table, field: &Field) -> usize {
     items(table).map(|row| row.text(field.column)).filter(|text| !text.is_empty()).collect::<HashSet<_>>().len()
+}
+
+fn is_written_once(table: &Table, field: &Field) -> bool {
+    let filled: Vec<bool> = items(table).map(|row| row.get(field.column).is_some()).collect();
+    filled.first() == Some(&true) && filled.iter().filter(|is| **is).count() * 2 <= filled.len()
 }
 
 /// Whether its values head runs of rows, written once or on every row.

@@ -10,7 +10,7 @@ use super::{
     heading::{Heading, Meaning, PriceSort},
     table::{Field, Table},
 };
-use crate::{Role, accounting::Reason, cell_text::is_among};
+use crate::{Role, accounting::Reason, cell_kind::Kind, cell_text::is_among};
 
 pub const PRIVATE: &str = "It looks like your own costs or margins, so it stays private.";
 /// Sums are tried between so many columns at most.
@@ -104,6 +104,11 @@ fn explain_sums(table: &mut Table) {
                 "With the profit it adds up to the selling price, so it is your cost and stays private.",
             );
             table.fields[whole].heading.meaning = Meaning::Price(PriceSort::Plain);
+        } else if heading(whole).is_total && may_be_price(part) && arithmetic::is_sum(table, base, part, whole) {
+            for index in [base, part] {
+                explain(table, index, "It is a part of the total, which is published.");
+            }
+            table.fields[whole].heading.meaning = Meaning::Price(PriceSort::Plain);
         } else if (heading(part).meaning == Meaning::Quantity
             || (heading(part).meaning == Meaning::Unknown && is_count(table, part, base)))
             && arithmetic::is_product(table, base, part, whole)
@@ -159,6 +164,12 @@ pub fn drop_repeats(table: &mut Table, candidates: &mut Vec<usize>, wanted: Curr
     dropped.into_iter().for_each(|(index, reason)| table.fields[index].reason = Some(Reason::explained(reason)));
 }
 
+/// `min £30`, `£5 extra for delivery`
+fn adds_to_a_price(note: &str) -> bool {
+    fold(note).split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, "min minimum extra plus surcharge"))
+        && Kind::of(note, Currency::USD).has_money()
+}
+
 impl Field<'_> {
     /// Why a column that has no role is not published.
     pub fn reason_left_out(&self, is_export: bool) -> Reason {
@@ -169,6 +180,9 @@ impl Field<'_> {
             _ if is_export => Reason::explained("In this kind of export it is not something that buyers see."),
             (Some(reason), _) => reason.clone(),
             (_, Meaning::Private) => Reason::explained(PRIVATE),
+            (_, Meaning::Notes) if self.sample.iter().any(|text| adds_to_a_price(text)) => Reason::doubtful(
+                "Notes stay private, but these seem to hold a minimum or an extra charge. Write that in the price.",
+            ),
             (_, Meaning::Notes) => Reason::explained("Notes stay private, unless you import them as the description."),
             (_, Meaning::Unknown | Meaning::Price(_) | Meaning::Size)
                 if self.profile.money > 0 || self.profile.holds_prices() =>

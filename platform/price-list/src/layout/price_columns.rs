@@ -199,6 +199,10 @@ fn suggest(table: &Table, candidates: &[usize]) -> Vec<usize> {
             .reduce(|best, next| if arithmetic::is_mostly_dearer(table, next, best) { next } else { best })
     };
     let all = keep(candidates, &|index| !field(index).heading.is_for_trade);
+    // Of `2026 price` and `2027 price`, the later is the list.
+    let year = |index: usize| sheet_choice::year_in(&field(index).header);
+    let latest = all.iter().filter_map(|index| year(*index)).max();
+    let all = keep(&all, &|index| year(index).is_none() || year(index) == latest);
     let is_general = |index: usize| {
         matches!(sort_of(field(index)), Some(PriceSort::Plain | PriceSort::Selling | PriceSort::Sale))
             && field(index).heading.unit.is_none()

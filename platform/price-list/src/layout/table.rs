@@ -188,9 +188,11 @@ impl<'a> Table<'a> {
     /// `the table at row 12 of "Spring"`, for a file that has several.
     pub fn describe(&self) -> Option<String> {
         let first = self.header.first().or(self.rows.first())?;
-        let noun = if self.sheet.is_document { "line" } else { "row" };
+        if self.sheet.is_document {
+            return self.number.map(|_| format!("the table at \"{}\"", excerpt(first.label())));
+        }
         let sheet = if self.sheet.name.is_empty() { String::new() } else { format!(" of \"{}\"", self.sheet.name) };
-        self.number.map(|_| format!("the table at {noun} {}{sheet}", first.number))
+        self.number.map(|_| format!("the table at row {}{sheet}", first.number))
     }
 
     /// Gives an open column a role, unless another column has filled it.

@@ -156,7 +156,7 @@ pub const SALE_WORDS: &str = "sale special offer promo promotional discounted re
     promotion solde oferta rebajado actie aanbiedings offerta scontato";
 pub const ADVISORY_WORDS: &str = "rrp msrp srp uvp recommended suggested conseille pvc recomendado advies consigliato";
 /// Words that make a column something other than a price to pay.
-pub const NOT_PRICE_WORDS: &str = "old previous was former compare total subtotal tax vat gst discount exchange deposit \
+pub const NOT_PRICE_WORDS: &str = "old previous was former compare total subtotal tax vat gst discount exchange deposit bond \
     saving savings difference increase alter alt gesamt steuer mwst ust rabatt pfand kaution ancien \
     tva remise anterior iva descuento oude btw korting borg vecchio sconto totale totaal";
 /// Words over numbers that count or measure something.
@@ -175,7 +175,7 @@ pub const LEVELS: &str = "junior senior stylist director graduate trainee master
     evening evenings daytime low mid high winter summer spring autumn car suv van saloon sedan hatchback estate truck \
     full whole hourly daily weekly monthly erwachsene kinder hauptsaison nebensaison adulte enfant court";
 /// Words that name a variant only beside one of those.
-pub const VARIANT_FILLERS: &str = "extra x non off season hair dog dogs breed size tray day rate price up to over under or \
+pub const VARIANT_FILLERS: &str = "extra x non off season hair dog dogs breed size tray block day rate price up to over under or \
     and for per of more";
 /// Words that name a variant beside a number.
 pub const COUNTED_WORDS: &str = "people guests persons inch in mm mls bed beds bedroom bedrooms x pax area areas";

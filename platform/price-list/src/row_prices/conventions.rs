@@ -25,6 +25,8 @@ pub struct Conventions {
     pub states_currency: bool,
     /// The middle one of the amounts that have only one reading.
     pub usual_amount: Option<Decimal>,
+    /// The unit in a title such as `Hall hire (per hour)`, and the row at which another section starts.
+    pub title_unit: Option<(String, u32)>,
 }
 
 /// The value that all agree on, and whether they disagree.
@@ -60,7 +62,13 @@ impl Conventions {
             ..Notation::in_a_file(stated.unwrap_or(usual))
         };
         let tax = agreed(print.iter().filter_map(|line| tax::split_off(line).0)).0;
-        Self { notation, tax, states_currency: stated.is_some() || given.currency.is_some(), usual_amount }
+        Self {
+            notation,
+            tax,
+            states_currency: stated.is_some() || given.currency.is_some(),
+            usual_amount,
+            title_unit: None,
+        }
     }
 
     /// With what one table of the sheet says for itself.
@@ -73,9 +81,15 @@ impl Conventions {
         // A list runs through many sections, and the small print of one says nothing about the others.
         if !table.is_list() {
             own.notation.unit = agreed(print.iter().filter_map(|line| unit_of_all(line))).0;
+            let end = table.rows.iter().skip(1).find(|row| row.lone().is_some()).map_or(u32::MAX, |row| row.number);
+            own.title_unit = table.above.last().and_then(|title| unit_of_title(title.label())).map(|unit| (unit, end));
         }
         own
     }
+}
+
+fn unit_of_title(title: &str) -> Option<String> {
+    unit::recognise(fold(title).trim_end_matches([')', ':']).rsplit_once("per ")?.1)
 }
 
 /// `person per night` from `All prices are per person per night`.

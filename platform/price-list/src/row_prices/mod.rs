@@ -21,6 +21,9 @@ use crate::{
     sheet::Row,
 };
 
+/// So many rows on each side show what a section is like.
+const SECTION_ROWS: usize = 50;
+
 /// Why the reading of a file cannot go on.
 pub enum Stop {
     /// It starts again with the suggested answer.
@@ -93,7 +96,7 @@ impl<'a> RowPrices<'a> {
             let price = Ok(Price::new(Charge::Quote, self.conventions.notation.currency));
             return Ok(vec![CellPrice { column: None, variant: None, price }]);
         }
-        let is_alone = self.columns.iter().filter(|field| row.get(field.column).is_some()).count() == 1;
+        let is_alone = self.filled(row) == 1;
         fields.retain(|field| only.is_none_or(|only| only == field.column));
         let read = |field: &Field| {
             let price = match self.price(row, field) {
@@ -112,7 +115,7 @@ impl<'a> RowPrices<'a> {
             let is_for_all = is_alone
                 && self.columns.len() > 1
                 && self.columns[0].column == field.column
-                && price.as_ref().is_ok_and(is_extra);
+                && (price.as_ref().is_ok_and(is_extra) || self.is_in_plain_section(row));
             Ok(CellPrice {
                 column: Some(field.column),
                 variant: self.variant(row, field).filter(|_| !is_for_all),
@@ -120,6 +123,21 @@ impl<'a> RowPrices<'a> {
             })
         };
         fields.into_iter().map(read).collect()
+    }
+
+    fn filled(&self, row: Row) -> usize {
+        self.columns.iter().filter(|field| row.get(field.column).is_some()).count()
+    }
+
+    /// Whether `row` is in a section below a grid, such as `Extras`, that uses only the grid's first column.
+    fn is_in_plain_section(&self, row: Row) -> bool {
+        let rows = &self.table.rows;
+        let at = rows.partition_point(|other| other.number < row.number);
+        let is_priced = |other: &&Row| self.filled(**other) > 0;
+        let above: Vec<&Row> = rows[..at].iter().rev().take(SECTION_ROWS).take_while(is_priced).collect();
+        let mut section = above.iter().copied().chain(rows[at..].iter().take(SECTION_ROWS).take_while(is_priced));
+        let follows_grid = rows[..at - above.len()].iter().take(SECTION_ROWS).any(|other| self.filled(*other) > 1);
+        follows_grid && section.all(|other| self.filled(*other) == 1 && other.get(self.columns[0].column).is_some())
     }
 
     /// A cell that is merged across several columns is the price of them all.
@@ -141,9 +159,13 @@ impl<'a> RowPrices<'a> {
     fn price(&self, row: Row<'a>, field: &Field) -> Result<Price, Problem> {
         let pack = pack::read(self.table, row, field);
         let notation = self.notation(row, field)?;
-        let notation = Notation { unit: pack.unit.or(notation.unit), ..notation };
+        let of_title = self.conventions.title_unit.clone().filter(|(_, end)| row.number < *end).map(|(unit, _)| unit);
+        let notation = Notation { unit: pack.unit.or(notation.unit).or(of_title), ..notation };
         let mut price = self.parse(row, &self.with_price_types(row, field, &notation), &notation)?;
         price.variant = pack.size;
+        if let Some(pieces) = pack.pieces.filter(|_| price.unit == notation.unit) {
+            price.set_pack(pieces);
+        }
         if let (Meaning::Price(PriceSort::Break(least)), Role::BreakPrice) = (field.heading.meaning, field.role) {
             price.min_quantity = Some(least).filter(|least| *least > 1.into());
         }

@@ -1,9 +1,11 @@
 //! What one amount buys, from a row's unit, pack size and price unit.
 
+use std::num::NonZeroU32;
+
 use crate::{
     Role,
     cell_text::{is_among, key, shorten},
-    layout::{Field, Table},
+    layout::{Field, Table, pieces_in},
     sheet::Row,
 };
 use prices::price::{MAX_UNIT, unit};
@@ -17,6 +19,8 @@ pub struct Pack {
     pub unit: Option<String>,
     /// A size that the price is not for, such as the 25 kg sack of something priced per kg.
     pub size: Option<String>,
+    /// Given where the pack is only a number.
+    pub pieces: Option<NonZeroU32>,
 }
 
 pub fn unit_in(text: &str) -> Option<String> {
@@ -34,6 +38,9 @@ pub fn read(table: &Table, row: Row, price: &Field) -> Pack {
     let of_unit = |count: &str| {
         unit::read(&format!("{count} {}", unit.as_deref().filter(|unit| *unit != "each").unwrap_or("pieces")))
     };
+
+    let is_only_a_count = unit.is_none() && price.heading.unit.is_none() && !price.heading.is_for_one && per.is_empty();
+    let pieces = pieces_in(size_text).filter(|pieces| is_only_a_count && is_count(size_text) && pieces.get() > 1);
 
     let (unit, size) = match (price.heading.unit.clone(), unit_in(per), size) {
         // `Price per box` beside a pack of 50.
@@ -77,7 +84,7 @@ pub fn read(table: &Table, row: Row, price: &Field) -> Pack {
             Some(container) => (Some(format!("{container} of {size}")), None),
         },
     };
-    Pack { unit: unit.map(|unit| shorten(unit, MAX_UNIT)), size }
+    Pack { unit: unit.map(|unit| shorten(unit, MAX_UNIT)), size, pieces }
 }
 
 fn is_carton(table: &Table) -> bool {

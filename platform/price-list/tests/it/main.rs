@@ -14,5 +14,6 @@ mod schema_org;
 mod shop_exports;
 mod strategies;
 mod terms;
+mod trades;
 mod typed_prices;
 mod workbooks;

@@ -37,6 +37,10 @@ pub enum Number {
 
 impl Number {
     pub fn read(text: &str) -> Option<Self> {
+        // `7'50`, as it is written in Spain.
+        if let Some((whole, cents)) = text.split_once(['\'', '’']).filter(|(_, cents)| cents.len() == 2) {
+            return Some(Self::Clear(read_with(&format!("{whole}.{cents}"), '.')?, None));
+        }
         let with_point = read_with(text, '.');
         let with_comma = read_with(text, ',');
         Some(match (with_point, with_comma) {

@@ -147,7 +147,7 @@ pub fn prices_in(text: &str, usual: Currency) -> Vec<Range<usize>> {
             let is_whole = end >= amount.end && !belongs_to_next(&text[amount.end..end], &text[end..]);
             found.push(if is_whole {
                 start..end
-            } else if end >= amount.end {
+            } else if end >= amount.end || text[start..amount.start].trim_end().ends_with('/') {
                 start..amount.end
             } else {
                 amount
@@ -180,7 +180,7 @@ fn opening(before: &str, amount: &str) -> usize {
             let is_counted = cursor.attempt(|cursor| {
                 let low = leading(cursor.take_lexeme(&Lexeme::Number)?)?;
                 let is_pack = cursor.take("for");
-                (is_pack || cursor.take(TO)).then_some(())?;
+                (is_pack || cursor.take(TO) || cursor.take("/")).then_some(())?;
                 // `Level 2 - 30 €` and `Route 66 - £90` are a name and a price.
                 let is_range = leading(amount).is_some_and(|high| low < high && high / 4 <= low);
                 (is_pack || is_worded || is_range).then_some(())

@@ -56,7 +56,9 @@ impl<'a> Parts<'a> {
         let is_money = is_signed
             || self.price.contains(char::is_alphabetic)
             || (self.price.contains(['.', ',']) && self.after.starts_with(' '))
-            || ["(|,|*|/", ADDED, FOR, STEPPED].iter().any(|opening| after.sees(opening));
+            || ["(|,|*|/|inc|incl|including|ex|excl|excluding", ADDED, FOR, STEPPED]
+                .iter()
+                .any(|opening| after.sees(opening));
         let runs_on = self.after.starts_with(['.', ',']) && !self.after[1..].starts_with([' ', '\n']);
         is_money && !is_joined && !runs_on && !after.sees("%")
     }

@@ -227,6 +227,12 @@ fn take_noun(cursor: &mut Cursor) -> Option<String> {
             take_word(cursor);
         }
     } else if take_word(cursor).is_some() {
+        // `119/179 OEM` is two prices, but `3/6 eggs` and `12/50 labels` are packs.
+        let count = cursor.text_since(first).split(' ').next().and_then(|count| count.parse::<u32>().ok());
+        let is_odd = count.is_some_and(|count| count > 12 && count % 10 != 0 && count % 12 != 0 && count % 25 != 0);
+        if is_odd && cursor.text_since(first - 1).starts_with('/') {
+            return None;
+        }
         if take_known(cursor).is_none() {
             take_word(cursor);
         }

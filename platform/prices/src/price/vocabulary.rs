@@ -29,7 +29,7 @@ pub(super) const FROM: Phrases = "from|starting at|starting from|starts at|start
 pub(super) const BETWEEN: Phrases = "between|von|zwischen|de|entre|van|tussen|tra";
 pub(super) const TO: Phrases = "-|- -|~|to|bis|a|hasta|tot|t / m|al";
 pub(super) const AND: Phrases = "and|und|et|y|en|e";
-pub(super) const UPWARDS: Phrases = "+|or more|and up|and over|and above|upwards|oder mehr|und mehr|ou plus|et plus|\
+pub(super) const UPWARDS: Phrases = "+|〜|~|onwards|onward|or more|and up|and over|and above|upwards|oder mehr|und mehr|ou plus|et plus|\
     o mas|of meer|en meer|o piu";
 /// Words that only a writer of decimal commas uses.
 pub(super) const CONTINENTAL: Phrases = "ab|pro|bis|von|zzgl|inkl|netto|brutto|partir|des|par|ht|ttc|desde|por|vanaf|\

@@ -13,7 +13,7 @@ use crate::{
     Time,
     catalogue::{
         Service,
-        listing::Listing,
+        listing::{Listing, MAX_PRICES},
         new_service_id,
         price_list::{
             Amounts, Column, LeftOut, Memory, Question, Reading, Skipped, TableView, Unreadable, fingerprint,
@@ -100,6 +100,9 @@ pub(super) fn plan(tenant: &Tenant, mut reading: Reading, import: &Import, now: 
         if keep_old_prices(&mut listing, &before.listing, unreadable.get(&index).map_or(&[], Vec::as_slice)) {
             old_prices.push(&before.listing.name);
         }
+        if reading.is_typed_for_us && import.keep_missing {
+            keep_other_variants(&mut listing, &before.listing);
+        }
         let service = if is_edited_since(before) { before.clone() } else { continued(before, listing, &reading) };
         edited.extend(is_edited_since(before).then_some(&before.listing.name));
         match service.listing == before.listing {
@@ -121,18 +124,9 @@ pub(super) fn plan(tenant: &Tenant, mut reading: Reading, import: &Import, now: 
     }
     changed.sort_by_cached_key(|change| std::cmp::Reverse(change.weight()));
 
+    let format = if reading.is_typed_for_us { "Proposal" } else { reading.format };
     let Reading {
-        format,
-        questions,
-        amounts,
-        left_out,
-        skipped,
-        tables,
-        mut notes,
-        stray_choices,
-        memory,
-        used_memory,
-        ..
+        questions, amounts, left_out, skipped, tables, mut notes, stray_choices, memory, used_memory, ..
     } = reading;
     notes.extend(note("A price that could not be read stays as it was for", &old_prices));
     notes.extend(note("What was added or edited after the preview stays as it is:", &edited));
@@ -205,6 +199,17 @@ fn keep_old_prices(listing: &mut Listing, before: &Listing, unreadable: &[Option
         }
     }
     listing.prices.len() > count
+}
+
+/// A proposal for one variant says nothing about the others.
+fn keep_other_variants(listing: &mut Listing, before: &Listing) {
+    if listing.prices.iter().all(|price| price.variant.is_some()) {
+        for (at, old) in before.prices.iter().enumerate() {
+            if !listing.prices.iter().any(|new| new.variant == old.variant) && listing.prices.len() < MAX_PRICES {
+                listing.prices.insert(at.min(listing.prices.len()), old.clone());
+            }
+        }
+    }
 }
 
 /// `before` with what the file says. Text that a person typed stays until the file's own text changes.

@@ -41,8 +41,14 @@ pub fn figures(report: &Report) -> Element {
         }
         if large > 0 {
             p { class: "notice bad",
-                if large == 1 { "One service has" } else { "{large} services have" }
-                " a price that changes by over half, or in kind. " a { href: "#changes", "Check it first" }
+                if large == 1 { "One service has a large change of price. " } else { "{large} services have large changes of price. " }
+                a { href: "#changes", "Check before you publish" }
+            }
+        }
+        if !removed.is_empty() {
+            p { class: "notice bad",
+                if removed.len() == 1 { "One service is" } else { "{removed.len()} services are" }
+                " not in this list, and will be removed unless you tick the box below."
             }
         }
     }

@@ -1,0 +1,105 @@
+//! Small lists as trades write them, each of a kind that is easy to misread.
+
+use crate::reader::{lines, read, suggested};
+
+#[track_caller]
+fn assert_suggested(currency: &str, file: &str, expected: &[&str]) {
+    assert_eq!(lines(&suggested(currency, file)), expected, "{file}");
+}
+
+#[test]
+fn a_typed_price_without_its_sign_is_not_a_description() {
+    assert_suggested(
+        "GBP",
+        "call out £60\nboiler service 85\ngas cert £70\nleak 60 to 90\nflush £300\noutside tap 120 inc parts\n\
+         taps £20\nRefit 8k onwards\nWeekends +50%",
+        &[
+            "call out: £60.00",
+            "boiler service: £85.00",
+            "gas cert: £70.00",
+            "leak: £60.00 to £90.00",
+            "flush: £300.00",
+            "outside tap: 120 inc parts",
+            "taps: £20.00",
+            "Refit: From £8,000.00",
+            "Weekends: +50%",
+        ],
+    );
+    assert_suggested(
+        "BRL",
+        "Mão R$ 30\nEscova: curto 40, longo 65",
+        &["Mão: BRL 30.00", "Escova: [curto] BRL 40.00 | [longo] BRL 65.00"],
+    );
+}
+
+#[test]
+fn a_number_is_never_cut_in_two() {
+    assert_suggested(
+        "JPY",
+        "カット　４，４００円\nカラー　6,600円〜\n",
+        &["カット: JPY 4,400", "カラー: From JPY 6,600"],
+    );
+    assert_suggested("EUR", "Corte 12 €\nBarba 7'50 €", &["Corte: €12.00", "Barba: €7.50"]);
+    assert_suggested("EUR", "Corte 12 €\nTinte 80/90 €", &["Corte: €12.00", "Tinte: 80/90 €"]);
+    assert_suggested("USD", "Item,Price\nScreen,119/179 OEM", &["Screen: 119/179 OEM"]);
+}
+
+#[test]
+fn a_second_amount_is_a_term_or_a_variant_and_no_service() {
+    for line in ["Delivery £10, free over £200", "Eggs £1.80 half doz, £3.40 dozen"] {
+        assert_eq!(lines(&read("GBP", line)), [line.replacen(' ', ": ", 1)]);
+    }
+    assert_suggested("GBP", "Gents cut £18 kids £12", &["Gents cut: £18.00 | [kids] £12.00"]);
+    assert_suggested("USD", "$35 Fade\n$20 Kids under 12", &["Fade: US$35.00", "Kids under 12: US$20.00"]);
+}
+
+#[test]
+fn small_print_with_money_is_no_service() {
+    for line in
+        ["A £15 fee applies for missed appointments.", "Cash only, £3 fee for cards", "SARL au capital de £5000"]
+    {
+        let reading = read("GBP", format!("Cut £20\nShave £9\n{line}"));
+        assert_eq!((reading.listings.len(), reading.amounts.left_out), (2, 1), "{line}");
+    }
+}
+
+#[test]
+fn a_section_below_a_grid_takes_neither_its_variant_nor_its_unit() {
+    assert_suggested(
+        "GBP",
+        "Hall hire (per hour)\n,Residents,Others\nMain hall,12,16\nKitchen,6,8\n\nFixed rates\nParty,45\nWedding,450\n",
+        &[
+            "Main hall: [Residents] £12.00 per hour | [Others] £16.00 per hour",
+            "Kitchen: [Residents] £6.00 per hour | [Others] £8.00 per hour",
+            "Fixed rates / Party: £45.00",
+            "Fixed rates / Wedding: £450.00",
+        ],
+    );
+}
+
+#[test]
+fn columns_that_are_not_the_price() {
+    assert_suggested(
+        "GBP",
+        "Item,2026 price,2027 price,Mark up\nMulch,55,60,1.5\nSoil,42,45,1.4",
+        &["Mulch: £60.00", "Soil: £45.00"],
+    );
+    assert_suggested(
+        "GBP",
+        "Job,Labour,Parts,Total\nTube,10,2.50,12.50\nChain,15,19.95,34.95",
+        &["Tube: £12.50", "Chain: £34.95"],
+    );
+    assert_suggested("GBP", "Tool,Day,Week,Bond\nDigger,90,280,500", &["Digger: £90.00 per day | £280.00 per week"]);
+}
+
+#[test]
+fn a_count_under_a_title_or_a_pack_header_is_a_pack() {
+    assert_suggested(
+        "GBP",
+        "Item,Pack,Price\nEnvelopes,500,29\nBanner,1,65",
+        &["Envelopes: 500 for £29.00", "Banner: £65.00"],
+    );
+    let reading = suggested("GBP", "Business cards\nQty,Single sided,Double sided\n100,19,25\n250,29,39\n500,45,59");
+    let packs = reading.listings.iter().flat_map(|listing| &listing.prices).map(|price| price.pack_size.unwrap().get());
+    assert_eq!(packs.collect::<Vec<_>>(), [100, 250, 500, 100, 250, 500]);
+}

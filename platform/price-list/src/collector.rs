@@ -111,7 +111,10 @@ impl Collector {
                 None if is_full => {
                     return Ok(Err(Reason::doubtful(format!("An item can have at most {MAX_PRICES} variants."))));
                 }
-                None => return Ok(Ok(listing.prices.push(price))),
+                None => {
+                    listing.prices.push(price);
+                    return Ok(Ok(()));
+                }
                 Some(twin) if *twin == price && is_same_article => {
                     return Ok(Err(Reason::explained("It repeats an earlier row.")));
                 }

@@ -15,9 +15,12 @@ use crate::{
 /// Words in a sheet's name which suggest that it is not for buyers, or no longer.
 const NOT_FOR_BUYERS: &str = "cost costs costing costings margin margins internal private confidential staff trade \
     wholesale supplier suppliers purchase purchases purchasing old archive archived draft backup copy orders \
-    invoices sales workings expenses wages payroll stock inventory customers clients competitors mates friends calc calculations \
+    invoices sales workings expenses wages payroll stock inventory customers clients competitors mates friends owing owed debtors calc calculations \
     einkauf ek kalkulation intern alt archiv entwurf handler achat achats couts interne \
     ancien brouillon costes compras interno antiguo borrador inkoop oud archief costi acquisti vecchio bozza";
+
+/// Headers of a record of who bought what.
+const LEDGER_HEADERS: &str = "customer customername client clientname invoice invoiceno employee kunde klant cliente";
 
 pub fn place(sheet: &Sheet) -> String {
     if sheet.name.is_empty() { "The file".into() } else { format!("Sheet \"{}\"", sheet.name) }
@@ -55,8 +58,11 @@ pub fn choose(tables: &mut [Table], choices: &Choices, questions: &mut Vec<Quest
 }
 
 fn ask(names: &[&str], tables: &[Table]) -> Option<Question> {
-    let mut unsuggested: HashSet<&str> = names.iter().copied().filter(|name| looks_private(name)).collect();
-    let private = names.iter().find(|name| looks_private(name));
+    let is_ledger = |table: &&Table| table.fields.iter().any(|field| is_among(&field.key, LEDGER_HEADERS));
+    let ledgers: HashSet<&str> = tables.iter().filter(is_ledger).map(|table| table.sheet.name.as_str()).collect();
+    let mut unsuggested: HashSet<&str> =
+        names.iter().copied().filter(|name| looks_private(name) || ledgers.contains(name)).collect();
+    let private = names.iter().find(|name| unsuggested.contains(*name));
     let mut cause = private.map(|name| format!("\"{name}\" may not be meant for buyers"));
     for (item, one, other) in shared_items(tables) {
         cause.get_or_insert_with(|| format!("\"{}\" is on both \"{one}\" and \"{other}\"", excerpt(item)));

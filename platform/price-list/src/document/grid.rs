@@ -219,7 +219,7 @@ impl Grid {
                 .filter(|at| self.columns[*at].is_priced && distance(&self.columns[*at].x, &cell.x) < 0.0)
                 .collect();
             let piece = Piece { text: cell.text.trim().into(), x: cell.x.clone() };
-            if covered.len() > 1 && piece.text.split(' ').count() % covered.len() == 0 {
+            if covered.len() > 1 && piece.text.split(' ').count().is_multiple_of(covered.len()) {
                 // `Half tray Full tray`, where the gap between two headers is as narrow as a space.
                 let words: Vec<&str> = piece.text.split(' ').collect();
                 covered
@@ -270,7 +270,9 @@ impl Grid {
                 true if is_complete => *next_price.next()?,
                 _ if !self.is_positioned => Some(0).filter(|_| is_complete)?,
                 true if cell.is_price => Some(nearest).filter(|at| {
-                    self.columns[*at].is_priced
+                    // A price in running text is in no column, wherever it happens to stand.
+                    cell.follows_gap
+                        && self.columns[*at].is_priced
                         && distance(&self.columns[*at].x, &cell.x) < SLACK
                         && texts[*at].is_empty()
                 })?,

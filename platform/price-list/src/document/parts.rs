@@ -4,9 +4,9 @@ use std::{ops::Range, sync::LazyLock};
 
 use prices::{
     money::Currency,
-    price::{Notation, Price, fold, prices_in, without_from},
+    price::{Notation, Price, fold, prices_in, unit, without_from},
 };
-use regex::Regex;
+use regex::{Match, Regex};
 
 use super::{Line, Piece, SOFT_BREAK, SheetRow, Showing, is_tighter};
 use crate::{
@@ -34,7 +34,7 @@ static LAST_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static LISTED_NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\p{L} ([0-9]{1,6}(?:[.,][0-9]{2})?)(?:, |$)").expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r"\p{L} ([0-9]{1,6}(?:[.,][0-9]{2})?)(?:,? |$)").expect("the pattern is valid"));
 
 #[derive(Clone, Debug)]
 pub struct Part {
@@ -243,13 +243,29 @@ fn unsigned_prices(text: &str, usual: Currency) -> Vec<(Range<usize>, Option<Dou
     }
     // `short 40, medium 50, long 65`
     let listed: Vec<_> = LISTED_NUMBER.captures_iter(text).filter_map(|found| found.get(1)).collect();
-    if text.contains(':') && listed.len() > 1 && listed.len() == text.split(", ").count() && found.len() == 1 {
+    if found.len() == 1 && are_listed_prices(text, &listed) {
         return listed.into_iter().map(|number| (number.range(), Some(Doubt::Listed))).collect();
     }
     if found.is_empty() {
         found.extend(last_words_of_price(text, usual).map(|start| (start..text.len(), Some(Doubt::Word))));
     }
     found
+}
+
+/// Whether bare numbers are a price each, as in `half 110 full 200`, and not as in `Massage 60 min 45`.
+fn are_listed_prices(text: &str, numbers: &[Match]) -> bool {
+    let is_punctuated = text.contains(':') && numbers.len() == text.split(", ").count();
+    let are_alike = |pair: &[Match]| {
+        let (label, lengths) =
+            (text[pair[0].end()..pair[1].start()].trim_matches([' ', ',']), (pair[0].len(), pair[1].len()));
+        lengths.0 > 1
+            && lengths.0.abs_diff(lengths.1) <= 1
+            && label.len() > 2
+            && !label.contains(' ')
+            && !unit::is_known(label)
+            && !is_among(&key(label), "people guests persons adults photos items pack")
+    };
+    numbers.len() > 1 && (is_punctuated || numbers.windows(2).all(are_alike))
 }
 
 /// Where `on request` starts in `Bathroom refit on request`.
@@ -315,7 +331,7 @@ fn settle_doubts(cuts: &mut [Cut]) {
             is_signed.get(other) == Some(&true)
                 && mark(&cuts[other])
                     .zip(mark(&cuts[index]))
-                    .is_some_and(|(its, own)| its == own || (own.0.is_some() && its.1 == own.1))
+                    .is_some_and(|(its, own)| its == own || ((own.0.is_some() || is_typed) && its.1 == own.1))
         };
         let label = &cuts[index].parts.first()?.text;
         let is_numbering =
@@ -349,7 +365,7 @@ fn settle_doubts(cuts: &mut [Cut]) {
                             && (has_cents || (!is_alone && at == last && (part.follows_gap || cut.line.is_typed))))
                 }
                 Some(Doubt::Possible) => in_unsigned_list,
-                Some(Doubt::Listed) => in_unsigned_list || near(&is_signed) > 0,
+                Some(Doubt::Listed) => in_unsigned_list || (near(&is_signed) > 0 && cut.line.is_typed),
             };
         }
         let is_loose = |part: &Part| !part.is_price && part.doubt.is_some_and(|doubt| doubt != Doubt::Word);

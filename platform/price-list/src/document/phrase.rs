@@ -89,7 +89,7 @@ pub fn read(parts: &[Part]) -> Option<Vec<Entry>> {
     // `Cash only, £3 fee for cards`
     let is_clause = joined(&parts[..first_price]).trim_end().ends_with(',')
         && entries.len() == 1
-        && words(&entries[0].price).iter().any(|word| is_among(word, "fee surcharge"));
+        && words(&entries[0].price).iter().any(|word| is_among(word, "fee surcharge credit voucher"));
     let is_running_text = is_clause
         || entries.iter().skip(1).any(|entry| is_prose(&entry.name) || words(&entry.name).len() > 8)
         || (!parts[first_price].follows_gap
@@ -119,10 +119,7 @@ fn opening(labels: &[Part], price: &Part) -> Option<Entry> {
     }
     for label in labels.iter().filter(|label| !tidy(label).is_empty()) {
         let is_code = entry.name.chars().filter(|c| c.is_alphabetic()).count() < 2;
-        if entry.name.is_empty()
-            || is_code
-            || (entry.description.is_empty() && label.starts_with(|c: char| c == '(' || c == '&'))
-        {
+        if entry.name.is_empty() || is_code || (entry.description.is_empty() && label.starts_with(['(', '&'])) {
             entry.name = format!("{} {label}", entry.name).trim().into();
         } else if entry.variant.is_empty() && is_variant_label(tidy(label).as_str()) {
             entry.variant = tidy(label);
@@ -137,9 +134,9 @@ fn opening(labels: &[Part], price: &Part) -> Option<Entry> {
     }
     split_off_description(&mut entry);
     let name = words(&entry.name);
-    let ends_in_threshold = name
-        .last()
-        .is_some_and(|last| is_among(last, "over above under below of than save worth to by a an the uber ab de von"));
+    let ends_in_threshold = name.last().is_some_and(|last| {
+        is_among(last, "over above under below of than save worth to by a an the and or uber ab de von")
+    });
     let opens_condition =
         name.first().is_some_and(|first| is_among(first, "minimum min save rrp was mindestbestellwert"))
             && name.len() < 4

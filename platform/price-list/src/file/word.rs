@@ -42,15 +42,24 @@ pub fn from_docx(content: impl BufRead) -> Result<String, Refusal> {
                 html.extend(cell.take().map(|attributes| format!("<td{attributes}>")));
             }
             match name {
-                "p" => (html.push_str("<div>"), has_text = false).0,
+                "p" => {
+                    html.push_str("<div>");
+                    has_text = false;
+                }
                 "pStyle" => html.extend(heading_level(&value.unwrap_or_default()).map(|level| format!("<h{level}>"))),
-                "r" => (css.clear(), in_run = true).0,
+                "r" => {
+                    css.clear();
+                    in_run = true;
+                }
                 "b" if is_on => css.push_str("font-weight:bold;"),
                 "strike" | "dstrike" if is_on => css.push_str("text-decoration:line-through;"),
                 "vanish" if is_on => css.push_str("display:none;"),
                 "vertAlign" if value.as_deref() == Some("superscript") => css.push_str("vertical-align:super;"),
                 "sz" => css.extend(xml::number(tag, "val").map(|halves| format!("font-size:{}pt;", halves / 2))),
-                "t" => (_ = write!(html, "<font style=\"{css}\">"), in_text = true).0,
+                "t" => {
+                    _ = write!(html, "<font style=\"{css}\">");
+                    in_text = true;
+                }
                 "tab" | "ptab" if in_run => html.push('\t'),
                 "br" | "cr" => html.push_str("<br>"),
                 "noBreakHyphen" => html.push('-'),
@@ -71,7 +80,10 @@ pub fn from_docx(content: impl BufRead) -> Result<String, Refusal> {
             html.push_str(&partial_escape(text));
             has_text |= !text.trim().is_empty();
         }
-        Step::Close("t") => (html.push_str("</font>"), in_text = false).0,
+        Step::Close("t") => {
+            html.push_str("</font>");
+            in_text = false;
+        }
         Step::Close("r") => in_run = false,
         Step::Close("p") => html.push_str(if has_text { "</div>" } else { "</div><hr>" }),
         Step::Close("tbl") => html.push_str("</table>"),

@@ -120,6 +120,8 @@ struct Walk<'a> {
     above: Option<Offer<'a>>,
     /// Programs that keep costs write 0 where no price has been set.
     zero_is_unpriced: bool,
+    /// That of the row above.
+    variant: Vec<String>,
     is_in_section: bool,
     /// Whether the names before the first section are mostly sizes or the like.
     rows_are_variants: Option<bool>,
@@ -132,6 +134,7 @@ impl<'a> Walk<'a> {
             table,
             categories: table.with_role(Role::Category).map(category).collect(),
             above: None,
+            variant: Vec::new(),
             is_in_section: false,
             rows_are_variants: table.field(Role::Name).filter(|name| name.heading.meaning != Meaning::Size).map(
                 |name| {
@@ -168,8 +171,16 @@ impl<'a> Walk<'a> {
             && self.table.field(Role::Name).and_then(|name| row.get(name.column)).is_some_and(|cell| !cell.is_copy());
         let is_described = |row| !self.table.text(row, Role::Description).is_empty();
         match self.above.clone().filter(|_| !has_name_of_its_own && !has_changed) {
-            Some(above) if self.continues(&above, &own) => Offer { row, variant: own.variant, ..above },
+            Some(above) if self.continues(&above, &own) => {
+                // Of `Size | Length`, the size is written once for its lengths.
+                let blank = self.table.with_role(Role::Variant).take_while(|field| row.get(field.column).is_none());
+                self.variant.truncate(if own.variant.is_empty() { 0 } else { blank.count() });
+                self.variant.extend(own.variant);
+                Offer { row, variant: self.variant.clone(), ..above }
+            }
             _ => {
+                let is_whole = own.variant.len() == self.table.with_role(Role::Variant).count();
+                self.variant = if is_whole { own.variant.clone() } else { Vec::new() };
                 // Without a variant, rows that are described differently are different things.
                 let described = if own.variant.is_empty() && is_described(row) {
                     self.table.text(row, Role::Description)

@@ -18,7 +18,7 @@ use crate::{
 
 /// `100, 250, 500`, but not the `30, 60, 90` of minutes or the `26, 30, 40` of pizzas.
 pub fn are_print_runs(counts: &[u32]) -> bool {
-    let is_round = |count: &u32| *count == 1 || count % 5 == 0 || count % 6 == 0;
+    let is_round = |count: &u32| *count == 1 || count.is_multiple_of(5) || count.is_multiple_of(6);
     let are_minutes = counts.iter().all(|count| count % 15 == 0 && *count <= 240);
     let grows = counts.windows(2).all(|pair| u64::from(pair[1]) * 4 >= u64::from(pair[0]) * 5);
     counts.len() >= 2 && counts.iter().all(is_round) && !are_minutes && grows && counts.last() >= Some(&100)

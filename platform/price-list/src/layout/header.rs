@@ -213,6 +213,14 @@ pub fn starts_table(header: &[Row], below: &Below, evidence: &Evidence) -> bool 
 pub fn is_scale(rows: &[Row], index: usize, header: &[Row], is_set_apart: bool) -> bool {
     let row = rows[index];
     let steps: Vec<Cell> = cells(row).filter(|cell| cell.kind().is_price()).take(30).collect();
+    // `1-9 pcs | 10-49 pcs | 50+`, in which only the last reads as a price.
+    let is_span = |cell: &Cell| {
+        cell.kind().is_label() && cell.text.starts_with(char::is_numeric) && cell.text.contains(['-', '–'])
+    };
+    let ends_open = matches!(steps[..], [last] if last.text.ends_with('+') && last.kind() == Kind::Number);
+    if ends_open && header.is_empty() && row.chosen().is_none() && cells(row).filter(is_span).count() > 1 {
+        return true;
+    }
     if steps.len() < 2 || row.chosen().is_some() || steps.iter().any(|cell| cell.kind() != Kind::Number) {
         return false;
     }
@@ -293,7 +301,10 @@ fn joined<'a>(column: usize, parts: &[&str]) -> Field<'a> {
     // `Quantity` over `100 | 250` says what the numbers are, not what the cells below them are.
     let is_number = Number::read(&own).is_some();
     let by_part = parts.iter().rev().take(if is_number { 1 } else { MOST_ROWS }).find_map(known);
-    let heading = by_part.filter(|_| whole.meaning == Meaning::Unknown).unwrap_or(whole);
+    let is_clearer = |part: &Heading| {
+        whole.meaning == Meaning::Unknown || (part.meaning, whole.meaning) == (Meaning::Quantity, Meaning::Other)
+    };
+    let heading = by_part.filter(is_clearer).unwrap_or(whole);
     let meaning = if is_number && parts.len() > 1 && heading.meaning != Meaning::Private {
         Meaning::Unknown
     } else {

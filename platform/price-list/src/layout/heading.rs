@@ -168,7 +168,9 @@ impl Heading {
         let priced = Self::read_price(&spaced(header));
         let is_private =
             |word: &&&str| is_among(word, PRIVATE_WORDS) || PRIVATE_PARTS.iter().any(|part| word.contains(part));
-        if words.iter().any(|word| is_private(&word)) || is_among(&key(header), "markup boughtfor paid wepay") {
+        if words.iter().any(|word| is_private(&word))
+            || is_among(&key(header), "markup boughtfor paid wepay pa paht coef")
+        {
             let only_says_cost = words.iter().filter(is_private).all(|word| is_among(word, COST_WORDS));
             let may_be_price = only_says_cost
                 && words.iter().any(|word| is_private(&word))

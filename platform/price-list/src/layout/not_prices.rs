@@ -148,8 +148,8 @@ pub fn drop_repeats(table: &mut Table, candidates: &mut Vec<usize>, wanted: Curr
     let is_comparison = |field: &Field| {
         has_whole && matches!(field.heading.unit.as_deref(), Some("kg" | "litre" | "100 g" | "100 ml" | "lb"))
     };
-    let tests: [(&dyn Fn(&Field) -> bool, &str); 4] = [
-        (&is_unused, "It holds only zeros."),
+    let tests = [
+        (&is_unused as &dyn Fn(&Field) -> bool, "It holds only zeros."),
         (&is_foreign, "It gives the price again in another currency."),
         (&has_gross_twin, "It is the price before tax. The price with tax is published."),
         (&is_comparison, "It gives the price again by weight or volume."),

@@ -289,7 +289,8 @@ pub fn has_phone_number(text: &str) -> bool {
 /// Small print, contact details, or what a program prints in place of rows.
 pub fn is_small_print(text: &str) -> bool {
     if text.chars().count() > 100
-        || text.starts_with(['*', '#', '©', '※', '†'])
+        || text.starts_with(['*', '#', '©', '※', '†', '`'])
+        || text.starts_with("sep=")
         || text.contains('@')
         || !text.contains(char::is_alphabetic)
         || has_phone_number(text)
@@ -313,6 +314,6 @@ pub fn is_small_print(text: &str) -> bool {
     words.iter().any(is_telltale)
         || is_page_number
         || (words.len() > 5 && text.ends_with(['.', '!']))
-        || (words.iter().any(|word| is_among(word, "vat tax gst mwst ust tva iva btw"))
+        || (words.iter().any(|word| is_among(word, "vat tax gst hst mwst ust tva iva btw"))
             && tax::split_off(text).0.is_some())
 }

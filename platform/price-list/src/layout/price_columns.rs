@@ -52,6 +52,7 @@ pub fn assign(table: &mut Table, file: &File) {
             Some(FileCurrency::Whole(currency)) => currency,
             _ => file.options.currency,
         };
+        set_aside_overflow(table, &mut candidates);
         set_aside_companions(table, &mut candidates);
         not_prices::drop_repeats(table, &mut candidates, wanted);
         set_aside_other_numbers(table, &mut candidates);
@@ -90,6 +91,15 @@ fn claim_numeric_labels(table: &mut Table) {
     let may_be = matches!(first.heading.meaning, Meaning::Unknown | Meaning::Other | Meaning::Attribute);
     if is_scale && may_be && !table.fields.iter().any(|field| field.profile.holds_labels()) {
         table.suggest(0, Role::Variant);
+    }
+}
+
+/// An unquoted `1,200` pushes the last cell of its row into a column that the header does not have.
+fn set_aside_overflow(table: &Table, candidates: &mut Vec<usize>) {
+    let width = table.header.last().filter(|_| table.sheet.separator.is_some()).map_or(usize::MAX, |row| row.width);
+    let is_overflow = |field: &Field| field.column >= width && field.profile.filled * 2 < table.rows.len();
+    if !candidates.iter().all(|index| is_overflow(&table.fields[*index])) {
+        candidates.retain(|index| !is_overflow(&table.fields[*index]));
     }
 }
 

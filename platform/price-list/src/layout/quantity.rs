@@ -70,7 +70,7 @@ fn role_of(table: &Table, index: usize) -> (Role, bool) {
     // Stock runs out, and comes in any number. Packs come in round ones.
     let is_pack = |count: &u32| {
         matches!(count, 1..=6 | 8 | 10 | 12 | 15 | 16 | 18 | 20 | 24 | 30 | 36 | 40 | 48 | 60 | 72 | 144)
-            || (*count > 0 && count % 25 == 0)
+            || (*count > 0 && count.is_multiple_of(25))
     };
     if !counts.iter().all(is_pack) {
         return (Role::Ignore, true);

@@ -161,7 +161,7 @@ pub const NOT_PRICE_WORDS: &str = "old previous was former compare total subtota
     tva remise anterior iva descuento oude btw korting borg vecchio sconto totale totaal";
 /// Words over numbers that count or measure something.
 pub const COUNT_WORDS: &str = "date code id valid no nr num number pos sr sl lp index order sort position rank rating reviews stock \
-    inventory qty quantity count sold year age capacity calories kcal points phone barcode ean upc isbn page abv sleeps \
+    inventory qty quantity count sold year age capacity calories kcal points phone barcode ean upc isbn page abv sleeps miles distance \
     guests people persons bestand lager anzahl jahr personen existencias inventario estoque voorraad giacenza";
 pub const TIME_WORDS: &str =
     "duration time mins min minutes minuten minutos minuti hours hrs days dauer duree duracion durata";
@@ -173,9 +173,9 @@ pub const SIZES: &str = "small medium large regular xs s m l xl xxl sm med lg lr
 pub const LEVELS: &str = "junior senior stylist director graduate trainee master basic standard premium deluxe bronze silver \
     gold platinum member members concession concessions student students weekday weekdays weekend weekends midweek peak \
     evening evenings daytime low mid high winter summer spring autumn car suv van saloon sedan hatchback estate truck \
-    full whole hourly daily weekly monthly erwachsene kinder hauptsaison nebensaison adulte enfant court";
+    full whole hourly daily weekly monthly erwachsene kinder hauptsaison nebensaison adulte enfant court normale maxi fortnightly";
 /// Words that name a variant only beside one of those.
-pub const VARIANT_FILLERS: &str = "extra x non off season hair dog dogs breed size tray block day rate price up to over under or \
+pub const VARIANT_FILLERS: &str = "extra x bi non off season hair dog dogs breed size tray block day rate price up to over under or \
     and for per of more";
 /// Words that name a variant beside a number.
 pub const COUNTED_WORDS: &str = "people guests persons inch in mm mls bed beds bedroom bedrooms x pax area areas";

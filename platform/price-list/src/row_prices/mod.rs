@@ -99,7 +99,7 @@ impl<'a> RowPrices<'a> {
         let is_alone = self.filled(row) == 1;
         fields.retain(|field| only.is_none_or(|only| only == field.column));
         let read = |field: &Field| {
-            let price = match self.price(row, field) {
+            let mut price = match self.price(row, field) {
                 Ok(price) => Ok(price),
                 Err(Problem::Skip(reason)) => Err(reason),
                 Err(Problem::Ask(question)) => return Err(Stop::Ask(question.into())),
@@ -116,6 +116,16 @@ impl<'a> RowPrices<'a> {
                 && self.columns.len() > 1
                 && self.columns[0].column == field.column
                 && (price.as_ref().is_ok_and(is_extra) || self.is_in_plain_section(row));
+            // Nor is it `per night`, where that is only the lower half of `Low season`'s header.
+            if let Ok(price) = &mut price
+                && is_for_all
+                && field.header != field.own_header
+                && row.kind(field.column).is_some_and(Kind::is_amount)
+                && price.unit == field.heading.unit
+            {
+                price.unit =
+                    Price::read(row.text(field.column), &self.conventions.notation).ok().and_then(|own| own.unit);
+            }
             Ok(CellPrice {
                 column: Some(field.column),
                 variant: self.variant(row, field).filter(|_| !is_for_all),
@@ -134,10 +144,17 @@ impl<'a> RowPrices<'a> {
         let rows = &self.table.rows;
         let at = rows.partition_point(|other| other.number < row.number);
         let is_priced = |other: &&Row| self.filled(**other) > 0;
-        let above: Vec<&Row> = rows[..at].iter().rev().take(SECTION_ROWS).take_while(is_priced).collect();
+        // An empty row starts a section too.
+        let mut number = row.number;
+        let adjoins = |other: &&Row| std::mem::replace(&mut number, other.number) == other.number + 1;
+        let above: Vec<&Row> =
+            rows[..at].iter().rev().take(SECTION_ROWS).take_while(is_priced).take_while(adjoins).collect();
         let mut section = above.iter().copied().chain(rows[at..].iter().take(SECTION_ROWS).take_while(is_priced));
         let follows_grid = rows[..at - above.len()].iter().take(SECTION_ROWS).any(|other| self.filled(*other) > 1);
-        follows_grid && section.all(|other| self.filled(*other) == 1 && other.get(self.columns[0].column).is_some())
+        let is_spaced_out = rows.windows(2).take(3).all(|pair| pair[0].number + 1 < pair[1].number);
+        follows_grid
+            && !is_spaced_out
+            && section.all(|other| self.filled(*other) == 1 && other.get(self.columns[0].column).is_some())
     }
 
     /// A cell that is merged across several columns is the price of them all.

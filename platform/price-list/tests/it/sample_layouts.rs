@@ -113,6 +113,8 @@ fn saved_again(file: &[u8]) -> Vec<Vec<u8>> {
         format!("\u{feff}{plain}\r\n,,\r\n").into(),
         format!("Our prices\r\n\r\n{plain}").into(),
         format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("sep=,\r\n{plain}").into(),
+        format!("```csv\n{plain}```").into(),
         tabs.into(),
     ]
 }

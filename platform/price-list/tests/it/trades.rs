@@ -1,6 +1,9 @@
 //! Small lists as trades write them, each of a kind that is easy to misread.
 
-use crate::reader::{lines, read, suggested};
+use crate::{
+    reader::{lines, read, suggested},
+    workbooks::{sheet_xml, xlsx},
+};
 
 #[track_caller]
 fn assert_suggested(currency: &str, file: &str, expected: &[&str]) {
@@ -38,6 +41,12 @@ fn a_number_is_never_cut_in_two() {
         "JPY",
         "カット　４，４００円\nカラー　6,600円〜\n",
         &["カット: JPY 4,400", "カラー: From JPY 6,600"],
+    );
+    assert_suggested("JPY", "Item,Price\n回数券,2万7000円", &["回数券: JPY 27,000"]);
+    assert_suggested(
+        "GBP",
+        "Infill £28\nPolish hands 25 toes 22",
+        &["Infill: £28.00", "Polish hands: £25.00", "toes: £22.00"],
     );
     assert_suggested("EUR", "Corte 12 €\nBarba 7'50 €", &["Corte: €12.00", "Barba: €7.50"]);
     assert_suggested("EUR", "Corte 12 €\nTinte 80/90 €", &["Corte: €12.00", "Tinte: 80/90 €"]);
@@ -90,6 +99,22 @@ fn columns_that_are_not_the_price() {
         &["Tube: £12.50", "Chain: £34.95"],
     );
     assert_suggested("GBP", "Tool,Day,Week,Bond\nDigger,90,280,500", &["Digger: £90.00 per day | £280.00 per week"]);
+}
+
+#[test]
+fn a_size_carries_down_to_its_lengths() {
+    assert_suggested(
+        "GBP",
+        "Item,Size,Length,Price\nPost,75x75,1.8m,7\n,,2.4m,9\n,100x100,1.8m,11\n,,2.4m,14",
+        &["Post: [75x75 / 1.8m] £7.00 | [75x75 / 2.4m] £9.00 | [100x100 / 1.8m] £11.00 | [100x100 / 2.4m] £14.00"],
+    );
+}
+
+#[test]
+fn a_sheet_of_customers_is_not_suggested() {
+    let sheets = [("Hire", "Item,Price\nMixer,45"), ("March", "Customer,Job,Amount\nAcme,Digger,780")];
+    let reading = suggested("GBP", xlsx(&sheets.map(|(name, rows)| (name, sheet_xml(rows)))));
+    assert_eq!((lines(&reading), reading.questions.len()), (vec!["Mixer: £45.00".to_owned()], 1));
 }
 
 #[test]

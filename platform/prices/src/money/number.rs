@@ -37,6 +37,11 @@ pub enum Number {
 
 impl Number {
     pub fn read(text: &str) -> Option<Self> {
+        // `2万7000` counts in ten thousands.
+        if let Some((myriads, rest)) = text.split_once('万') {
+            let rest = if rest.is_empty() { Decimal::ZERO } else { read_with(rest, '.')? };
+            return Some(Self::Clear(read_with(myriads, '.')?.checked_mul(10_000.into())?.checked_add(rest)?, None));
+        }
         // `7'50`, as it is written in Spain.
         if let Some((whole, cents)) = text.split_once(['\'', '’']).filter(|(_, cents)| cents.len() == 2) {
             return Some(Self::Clear(read_with(&format!("{whole}.{cents}"), '.')?, None));

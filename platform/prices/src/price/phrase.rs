@@ -34,7 +34,7 @@ pub fn may_open_a_price(text: &str, usual: Currency) -> bool {
 
 /// A name that ends with the `from` of its price, without that word: `Highlights` for `Highlights (from)`.
 pub fn without_from(name: &str) -> Option<&str> {
-    const ENDINGS: [&str; 16] = [
+    const ENDINGS: [&str; 17] = [
         "prices start from",
         "prices from",
         "starting from",
@@ -50,6 +50,7 @@ pub fn without_from(name: &str) -> Option<&str> {
         "a partire da",
         "от",
         "från",
+        "fr",
         "od",
     ];
     let name = name.trim_end_matches([' ', ':', ')', '.', '…', '*']);

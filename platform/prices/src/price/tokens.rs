@@ -166,6 +166,7 @@ fn number_length(text: &str) -> usize {
         let following = digits(&text[end + mark.len_utf8()..]);
         match mark {
             '.' | ',' if following > 0 => may_group_by_space = false,
+            '万' if following <= 4 => may_group_by_space = false,
             '\'' | '’' if matches!(following, 2 | 3) => {}
             ' ' | '\u{a0}' | '\u{202f}' | '\u{2009}' if following == 3 && may_group_by_space => {}
             _ => break,

@@ -100,7 +100,7 @@ pub fn fingerprint(text: &str) -> u64 {
 }
 
 pub fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
+    words.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 pub fn yes_or_no(text: &str) -> Option<bool> {

@@ -267,7 +267,8 @@ fn tell_twins_apart(table: &mut Table) {
         let may_tell = |field: &Field| match field.heading.meaning {
             Meaning::Attribute => true,
             Meaning::Unknown | Meaning::Type | Meaning::Plain(Role::Name) => {
-                is_wording(field) && field.mostly(|text| text.len() <= 3 || (text.len() <= 60 && !looks_like_code(text)))
+                is_wording(field)
+                    && field.mostly(|text| text.len() <= 3 || (text.len() <= 60 && !looks_like_code(text)))
             }
             _ => false,
         };

@@ -21,14 +21,24 @@ pub fn may_open_a_price(text: &str, usual: Currency) -> bool {
         let phrases = [ADDED, APPROXIMATE, BETWEEN, CEILING, FREE, FROM, PREAMBLE, QUOTE, SALE, WAS]
             .into_iter()
             .flat_map(|all| all.split('|'));
-        phrases.filter_map(|phrase| phrase.split(' ').next()).collect()
+        // The `a` of `a partir de` also starts article numbers and descriptions, so it counts with its next word.
+        let opening = |phrase: &'static str| {
+            phrase.match_indices(' ').find(|(at, _)| *at > 1).map_or(phrase, |(at, _)| &phrase[..at])
+        };
+        phrases.map(opening).collect()
     });
     let word = &text[..text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len())];
-    // `US$`, `P.O.A.`
-    let is_short = word.len() <= 3 && text[word.len()..].starts_with(['$', '.']);
+    // `US$`, `P.O.A.`, `P/O/A`
+    let is_short = word.len() <= 3 && text[word.len()..].starts_with(['$', '.', '/']);
+    let is_letter = word.chars().count() == 1 && text[word.len()..].starts_with(' ');
+    let second = text
+        .get(word.len() + 1..)
+        .filter(|_| is_letter)
+        .map(|rest| rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+    let opening = &text[..word.len() + second.map_or(0, |length| length + 1)];
     word.is_empty()
         || is_short
-        || FIRST_WORDS.contains(fold(word).as_str())
+        || FIRST_WORDS.contains(fold(opening).as_str())
         || Currency::from_sign(word, usual).is_some()
 }
 

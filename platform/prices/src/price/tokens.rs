@@ -115,12 +115,15 @@ impl<'a> Cursor<'a> {
     fn longest(&self, phrases: Phrases) -> usize {
         let ahead = &self.tokens[self.position..];
         let Some(Lexeme::Word(first)) = ahead.first().map(|token| &token.lexeme) else { return 0 };
-        let matched = |phrase: &str| {
-            phrase.split(' ').enumerate().try_fold(0, |_, (index, wanted)| {
-                matches!(&ahead.get(index)?.lexeme, Lexeme::Word(word) if word == wanted).then_some(index + 1)
+        let matched = |phrase: &[u8]| {
+            phrase.split(|byte| *byte == b' ').enumerate().try_fold(0, |_, (index, wanted)| {
+                matches!(&ahead.get(index)?.lexeme, Lexeme::Word(word) if word.as_bytes() == wanted)
+                    .then_some(index + 1)
             })
         };
-        phrases.split('|').filter(|phrase| phrase.starts_with(first.as_str())).filter_map(matched).max().unwrap_or(0)
+        // By bytes, since this is most of the time that reading a price takes.
+        let all = phrases.as_bytes().split(|byte| *byte == b'|');
+        all.filter(|phrase| phrase.first() == first.as_bytes().first()).filter_map(matched).max().unwrap_or(0)
     }
 }
 

@@ -61,7 +61,7 @@ impl Kind {
             Err(Misread::Invalid(_)) => worded(),
             Ok(price) if !has_digit => {
                 // `Price` and `per hour` read as prices without an amount, but are headers.
-                let says_so = price.charge == Charge::Free || Price::names_a_quotation(text);
+                let says_so = price.charge == Charge::Free || Price::names_a_quotation(text, usual);
                 if says_so { Self::PriceWord } else { Self::Text }
             }
             _ if has_money() => {

@@ -106,12 +106,15 @@ fn joined(parts: &[Part]) -> String {
 
 /// The entry of a line's first price, from the labels before it.
 fn opening(labels: &[Part], price: &Part) -> Option<Entry> {
+    // Of two boxes to tick on one line, the price belongs to the second.
+    let labels =
+        &labels[labels.iter().rposition(|label| label.text.trim_start().starts_with(['❏', '☐', '□'])).unwrap_or(0)..];
     let whole = joined(labels);
     let is_set_off = price.follows_gap || whole.trim_end().ends_with([':', '-', '–', '—', '=']);
     let mut entry = Entry { price: price.text.trim().into(), ..Entry::default() };
     // `+ £5` and `about £40` keep the word that qualifies them.
     let mut labels: Vec<String> = labels.iter().map(|label| label.text.trim().to_owned()).collect();
-    for word in [" +", " add", " approx", " approx.", " about", " around", " ca.", " up to", " upto"] {
+    for word in [" +", " (add", " add", " approx", " approx.", " about", " around", " ca.", " up to", " upto"] {
         if let Some(rest) = labels.last().and_then(|last| Some(format!(" {last}").strip_suffix(word)?.to_owned())) {
             entry.price = format!("{} {}", word.trim(), entry.price);
             *labels.last_mut()? = rest;

@@ -20,16 +20,23 @@ pub fn explain(table: &mut Table) {
     explain_sums(table);
     let amounts = table.open(|field| field.profile.holds_prices() && field.reason.is_none());
     let first_label = table.fields.iter().position(|field| field.profile.holds_labels());
+    let is_calendar =
+        first_label.is_none() && amounts.len() > 3 && amounts.windows(2).all(|pair| counts_on(table, pair));
     for &index in &amounts {
         let field = &table.fields[index];
         let has_others = amounts.iter().any(|other| *other > index);
         let values = table.amounts([index]);
         let are_whole = field.profile.money == 0 && values.iter().all(|[value]| value.is_integer());
+        let is_beside_money =
+            field.profile.money == 0 && amounts.iter().any(|other| table.fields[*other].profile.is_signed());
         let reason = match field.heading.meaning {
+            _ if is_calendar => "It counts days or weeks.",
             Meaning::Private => PRIVATE,
             Meaning::Notes => continue,
             Meaning::Price(_) | Meaning::Size => continue,
-            Meaning::Unknown if are_whole && has_others && Some(index) < first_label => "It numbers the items.",
+            Meaning::Unknown if (are_whole || is_beside_money) && has_others && Some(index) < first_label => {
+                "It numbers the items."
+            }
             Meaning::Unknown
                 if are_whole && amounts.len() > 1 && values.len() > 3 && arithmetic::is_counter(table, index) =>
             {
@@ -63,6 +70,12 @@ pub fn explain(table: &mut Table) {
         };
         table.fields[index].reason = Some(Reason::explained(reason));
     }
+}
+
+/// Whether the second column is always one more than the first.
+fn counts_on(table: &Table, pair: &[usize]) -> bool {
+    table.fields[pair[0]].profile.money == 0
+        && table.amounts([pair[0], pair[1]]).iter().all(|[one, next]| one + Decimal::ONE == *next)
 }
 
 fn names_something_on_offer(field: &Field) -> bool {
@@ -188,6 +201,9 @@ impl Field<'_> {
                 if self.profile.money > 0 || self.profile.holds_prices() =>
             {
                 Reason::doubtful("It may hold prices, but we could not tell what for.")
+            }
+            (_, Meaning::Price(_)) if self.sample.iter().any(|text| text.contains(char::is_numeric)) => {
+                Reason::doubtful("It is headed like a price, but we could not read what is in it.")
             }
             _ => Reason::explained("It is not a name, a description or a price."),
         }

@@ -83,7 +83,8 @@ impl<'t, 'a> Shape<'t, 'a> {
         let is_unused = self.table.with_role(Role::Ignore).any(|field| field.column == cell.column);
         let is_filler = self.everywhere.contains(&cell.column)
             || (is_unused && cell.kind().is_amount() && !cell.text.contains(|c| matches!(c, '1'..='9')));
-        !cell.is_copy() && !is_filler
+        let is_numbering = is_unused && cell.kind() == Kind::Number && Some(cell.column) < self.name;
+        !cell.is_copy() && !is_filler && !(is_numbering && self.table.sheet.is_document)
     }
 
     fn lone_cell(&self, row: Row<'a>) -> Option<Cell<'a>> {

@@ -182,7 +182,8 @@ fn choose(table: &mut Table, candidates: &[usize], file: &File) -> Vec<usize> {
         return candidates.to_vec();
     }
     let has_cents = fields.iter().any(|field| field.mostly(|text| text.contains(['.', ','])));
-    let is_likely = is_clear || !file.any_is_clear || !table.sheet.is_document || has_cents;
+    let is_grid = fields.len() > 1 && table.rows.len() > 5 && fields.iter().all(|field| !field.header.is_empty());
+    let is_likely = is_clear || !file.any_is_clear || !table.sheet.is_document || has_cents || is_grid;
     let suggested = if is_likely { suggest(table, candidates) } else { Vec::new() };
     ask(table, candidates, &suggested, !is_clear || candidates.len() == 1);
     suggested

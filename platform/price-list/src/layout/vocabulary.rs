@@ -184,4 +184,4 @@ pub const HIGH_WORDS: &str = "to max maximum high bis hochst hasta tot";
 
 pub const TOTALS: &str = "total totals subtotal grandtotal ordertotal totalprice totalamount totaldue sum summe \
     gesamt gesamtsumme gesamtbetrag gesamtpreis zwischensumme endsumme soustotal totalgeneral suma totaal subtotaal \
-    totale subtotale razem итого всего vat tax mwst ust tva iva btw";
+    totale subtotale razem итог итого всего vat tax mwst ust tva iva btw";

@@ -118,6 +118,23 @@ fn a_sheet_of_customers_is_not_suggested() {
 }
 
 #[test]
+fn numbers_that_count_are_no_prices() {
+    assert_suggested(
+        "HKD",
+        ",,$HKD\n1,Longjing,$880\n2,Jasmine,$118\n2.1,Jasmine pearls,$318",
+        &["Longjing: HKD 880.00", "Jasmine: HKD 118.00", "Jasmine pearls: HKD 318.00"],
+    );
+    let weeks = "|1|2|3|4|\n|-|-|-|-|\n|5|6|7|8|\n|9|10|11|12|";
+    assert_suggested("EUR", &format!("Cottage 700 €\n\n# Weeks\n\n{weeks}"), &["Cottage: €700.00"]);
+}
+
+#[test]
+fn offert_is_a_gift_in_france_and_a_quotation_in_sweden() {
+    assert_suggested("EUR", "Item,Price\nCafé,offert\nThé,3", &["Café: Free", "Thé: €3.00"]);
+    assert_suggested("SEK", "Item,Price\nTak,offert\nGolv,3", &["Tak: Quotation required", "Golv: SEK 3.00"]);
+}
+
+#[test]
 fn a_count_under_a_title_or_a_pack_header_is_a_pack() {
     assert_suggested(
         "GBP",

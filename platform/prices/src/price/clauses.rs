@@ -94,7 +94,8 @@ impl<'a> Clauses<'a> {
         if self.charge.is_some() || !self.tiers.is_empty() {
             return None;
         }
-        if cursor.take(QUOTE) {
+        // In French, `offert` is free.
+        if cursor.take(QUOTE) || (usual.code() == "SEK" && cursor.take("offert")) {
             return once(&mut self.charge, WrittenCharge::Quote);
         }
         if cursor.take(FREE) {

@@ -80,8 +80,8 @@ impl Price {
     }
 
     /// Whether `text` asks for a quotation in so many words, as `POA` does and an empty text does not.
-    pub fn names_a_quotation(text: &str) -> bool {
-        Clauses::read(text, Currency::USD).is_ok_and(|clauses| matches!(clauses.charge, Some(WrittenCharge::Quote)))
+    pub fn names_a_quotation(text: &str, usual: Currency) -> bool {
+        Clauses::read(text, usual).is_ok_and(|clauses| matches!(clauses.charge, Some(WrittenCharge::Quote)))
     }
 
     /// Reads a price, with its terms if it says more than the grammar can hold.

@@ -20,11 +20,11 @@ pub(super) const QUOTE: Phrases = "poa|por|p / o / a|tbc|tbd|tba|quote|quoted|qu
     in overleg|offerte|op offerte|notk|dagprijs|nader te bepalen|su richiesta|a richiesta|su preventivo|preventivo|\
     da concordare|da definire|sob consulta|do uzgodnienia|wycena indywidualna|dohodou|договорная|по запросу";
 pub(super) const FREE: Phrases = "free|free of charge|no charge|foc|complimentary|gratis|kostenlos|kostenfrei|\
-    umsonst|gratuit|gratuite|offert|gratuito|gratuita|sin coste|sin costo|sin cargo|kosteloos|omaggio|bezpłatnie|zdarma|бесплатно";
+    umsonst|gratuit|gratuite|offert|gratuito|gratuita|sin coste|sin costo|sin cargo|kosteloos|omaggio|bezpłatnie|bezpłatne|bezpłatna|zdarma|бесплатно";
 
 pub(super) const FROM: Phrases = "from|starting at|starting from|starts at|starts from|start at|start from|ab|\
     a partir de|des|desde|vanaf|va|da|a partire da|a partir da|od|от|від|fran|fra|alk|alkaen|de la|mulai|\
-    starting|start|starts";
+    starting|start|starts|as low as|low as";
 /// Words that open a range and mean nothing without its end.
 pub(super) const BETWEEN: Phrases = "between|von|zwischen|de|entre|van|tussen|tra";
 pub(super) const TO: Phrases = "-|- -|~|to|bis|a|hasta|tot|t / m|al";

@@ -1,5 +1,6 @@
 //! What a supplier sees before publishing, and what an import or its undoing must leave alone.
 
+use futures_util::{StreamExt, stream::FuturesUnordered};
 use serde_json::{Value, json};
 
 use super::{names_and_amounts, prices};
@@ -47,6 +48,7 @@ async fn notes_stay_private_and_a_column_that_is_taken_back_leaves_the_catalogue
     let revision = owner.get(&preview).await.hidden("revision").to_owned();
     owner.post(&preview, &[("revision", &revision), ("answer", "column:Details=ignore")]).await.is(303);
     assert_eq!(services(&agent).await[0]["description"], Value::Null);
+    owner.get(&preview).await.is(404).shows("It has been published");
     owner.import(list).await;
     assert_eq!(services(&agent).await[0]["description"], Value::Null, "the answer is remembered");
 }
@@ -148,4 +150,17 @@ async fn an_import_finishes_while_its_catalogue_is_being_edited() {
         () = editing => {}
     }
     assert!(names_and_amounts(&agent).await.iter().any(|line| line == "Typed 0 9.00"));
+}
+
+#[tokio::test]
+async fn one_suppliers_previews_do_not_turn_another_away() {
+    let world = World::new().await;
+    let (_, busy) = acme(&world).await;
+    world.supplier("other").await;
+    let other = world.owner("other").await;
+    let rows: String = (0..2_000).map(|number| format!("Part {number},1\n")).collect();
+    let (large, small) = (busy.paste(&format!("Name,Price\n{rows}")).await, other.paste("Call-out £60").await);
+    let mut flood: FuturesUnordered<_> = (0..100).map(|_| busy.get(&large)).collect();
+    flood.next().await.unwrap().is(429);
+    other.get(&small).await.is(200).shows("£60.00");
 }

@@ -371,7 +371,11 @@ impl List {
         for at in 0..=anchors.len() {
             let (above, below) = (at.checked_sub(1).map(|at| anchors[at]), anchors.get(at).copied());
             let lines = above.map_or(0, |above| above + 1)..below.map_or(self.cuts.len(), |below| self.starts[below]);
-            for line in lines.clone().filter(|line| self.is_open(*line)).collect::<Vec<_>>() {
+            for line in lines
+                .clone()
+                .filter(|line| self.is_open(*line) && !self.cuts[*line].has_loose_number)
+                .collect::<Vec<_>>()
+            {
                 if let Some(rank) = self.heading_rank(line, &lines, below, names_shout, are_descriptions_usual) {
                     self.uses[line] = Use::Heading(rank);
                 }

@@ -8,6 +8,7 @@ mod grid;
 mod list;
 mod parts;
 mod phrase;
+mod unsigned;
 
 use std::ops::Range;
 

@@ -67,6 +67,9 @@ pub fn read(parts: &[Part]) -> Option<Vec<Entry>> {
     }
     let mut entries = vec![opening(&parts[..first_price], &parts[first_price])?];
     let mut rest = &parts[first_price + 1..];
+    if let Some(all) = labelled_after(&entries[0], &parts[first_price..]) {
+        return Some(all);
+    }
     while !rest.is_empty() {
         let (labels, price) = rest.split_at(rest.iter().position(|part| part.is_price).unwrap_or(rest.len()));
         let (label, last) = (joined(labels), entries.last_mut()?);
@@ -95,6 +98,19 @@ pub fn read(parts: &[Part]) -> Option<Vec<Entry>> {
         || (!parts[first_price].follows_gap
             && entries.last().is_some_and(|last| is_prose(&last.price) && !last.price.contains('(')));
     (!is_running_text).then(|| with_variants(entries))
+}
+
+/// In `Tree work £250 half day £450 full day`, each label follows its price. `parts` start at the first price.
+fn labelled_after(first: &Entry, parts: &[Part]) -> Option<Vec<Entry>> {
+    let entry = |group: &[Part]| {
+        let text = joined(group);
+        let (price, label) = text.trim().split_at(text.trim().rfind(char::is_numeric)? + 1);
+        let is_plain = price.starts_with(|c: char| !c.is_numeric()) && !label.trim_start().starts_with("per ");
+        let variant = Some(tidy(label)).filter(|label| is_plain && is_variant_label(label))?;
+        Some(Entry { price: price.into(), variant, ..first.clone() })
+    };
+    let entries: Vec<Entry> = parts.chunk_by(|_, next| !next.is_price).map(entry).collect::<Option<_>>()?;
+    (entries.len() > 1 && first.variant.is_empty()).then_some(entries)
 }
 
 fn joined(parts: &[Part]) -> String {

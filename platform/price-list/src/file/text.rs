@@ -13,6 +13,10 @@ use crate::{
     document::{Line, PLAIN, Piece},
 };
 
+/// What a messaging app puts before a message that is copied: `[03/01/2027, 10:15] Bob: `.
+static MESSAGE_STAMP: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\[[0-9/.,: apmAPM]{10,30}\] [^:]{1,40}: ").expect("the pattern is valid"));
+
 /// Of a letter, in points, as if the text were set in a typewriter's font.
 const LETTER_WIDTH: f32 = 6.0;
 
@@ -84,6 +88,7 @@ pub fn lines<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Line> {
             is_after_gap = true;
             continue;
         }
+        let text = &text[MESSAGE_STAMP.find(text).map_or(0, |stamp| stamp.end())..];
         // Messaging apps make `*this*` bold.
         let inner =
             text.trim().strip_prefix('*').and_then(|rest| rest.strip_suffix('*')).filter(|inner| !inner.contains('*'));

@@ -132,7 +132,7 @@ impl<'a, 'c> Import<'a, 'c> {
     pub fn skip_note(&mut self, row: Row) {
         let is_stray = match row.lone() {
             Some(cell) => !row.sheet.is_document && cell.kind().is_amount(),
-            None => row.sheet.is_document && row.cells().next_back().is_some_and(|last| last.kind() == Kind::Number),
+            None => row.sheet.is_document && row.cells().skip(1).any(|cell| cell.kind() == Kind::Number),
         };
         let is_condition =
             !is_stray && row.cells().all(|cell| !cell.kind().has_money() || states_a_condition(cell.text));

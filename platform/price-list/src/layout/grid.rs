@@ -48,7 +48,7 @@ pub fn read_scale(table: &mut Table) {
 
     let is_by_piece = |index: &usize| {
         let field = &table.fields[*index];
-        field.profile.amounts() == field.profile.filled && !field.heading.unit.as_deref().is_some_and(unit::is_period)
+        field.profile.prices() == field.profile.filled && !field.heading.unit.as_deref().is_some_and(unit::is_period)
     };
     let are_breaks = falls(&spans) && spans.iter().all(is_by_piece);
     let counts: Vec<u32> =

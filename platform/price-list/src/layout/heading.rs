@@ -326,7 +326,9 @@ pub fn is_variant_label(text: &str) -> bool {
     let has_number = text.contains(|c: char| c.is_ascii_digit());
     let is_counted = |word: &str| has_number && (unit::is_known(word) || is_among(word, COUNTED_WORDS));
     let is_per_unit = ["per ", "pro ", "par "].iter().any(|per| folded.strip_prefix(per).is_some_and(unit::is_known));
+    let is_inches = text.strip_suffix(['"', '″', '”']).is_some_and(|number| number.parse::<u8>().is_ok());
     is_per_unit
+        || is_inches
         || words.clone().any(|word| is_variant_word(word) || is_counted(word))
             && words.all(|word| is_variant_word(word) || is_counted(word) || is_among(word, VARIANT_FILLERS))
 }

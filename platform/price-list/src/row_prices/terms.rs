@@ -72,6 +72,10 @@ impl<'a> RowPrices<'a> {
             };
             let least =
                 least.ok_or_else(|| Problem::Skip(format!("The header {} names no quantity.", field.label())))?;
+            let is_quoted = Price::names_a_quotation(row.text(field.column), price.currency);
+            if is_quoted && !steps.is_empty() {
+                price.terms.get_or_insert_with(|| format!("Quotation required for {least} or more").into());
+            }
             steps.extend(
                 self.amount(row, Some(field), price)?.map(|amount| QuantityBreak { min_quantity: least, amount }),
             );

@@ -1,5 +1,7 @@
 //! Small lists as trades write them, each of a kind that is easy to misread.
 
+use prices::price::Effect;
+
 use crate::{
     reader::{lines, read, suggested},
     workbooks::{sheet_xml, xlsx},
@@ -132,6 +134,32 @@ fn numbers_that_count_are_no_prices() {
 fn offert_is_a_gift_in_france_and_a_quotation_in_sweden() {
     assert_suggested("EUR", "Item,Price\nCafé,offert\nThé,3", &["Café: Free", "Thé: €3.00"]);
     assert_suggested("SEK", "Item,Price\nTak,offert\nGolv,3", &["Tak: Quotation required", "Golv: SEK 3.00"]);
+}
+
+#[test]
+fn a_label_stays_with_its_own_price() {
+    assert_suggested(
+        "GBP",
+        "Tree work £250 half day £450 full day",
+        &["Tree work: [half day] £250.00 | [full day] £450.00"],
+    );
+    assert_suggested("GBP", "[03/01/2027, 10:15] Bob: Boiler service 85 quid", &["Boiler service: £85.00"]);
+    let sponge = suggested("GBP", "Scone £2\nTea £2\nSponge 6\" £25, 8\" £35, 10\" £50");
+    assert_eq!(lines(&sponge)[2], "Sponge: [6\"] £25.00 | [8\"] £35.00 | [10\"] £50.00");
+}
+
+#[test]
+fn a_typed_number_that_is_not_understood_is_reported() {
+    let reading = read("GBP", "Oven £45\nCarpet 25 first room 15 each after\nHob £10\nWindows 12 50\nFridge £20");
+    assert_eq!(lines(&reading), ["Oven: £45.00", "Hob: £10.00", "Fridge: £20.00"]);
+    assert_eq!(reading.left_out.iter().filter(|part| !part.is_explained).count(), 2, "{:?}", reading.left_out);
+}
+
+#[test]
+fn a_quantity_that_is_quoted_gets_no_total() {
+    let reading = read("GBP", "Product,1-9,10-49,50+\nShirt,12,10,8\nHoodie,25,22,POA");
+    assert_eq!(lines(&reading)[0], "Shirt: £12.00, 10 or more: £10.00, 50 or more: £8.00");
+    assert_eq!(reading.listings[1].prices[0].effect_of_terms(), Effect::Unknown);
 }
 
 #[test]

@@ -6,9 +6,9 @@ const DOLLARS: &str = "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD BRL UYU DOP J
 
 /// Lower-case signs, the currencies that use them, and whether the first is meant when the supplier has none of them.
 const SIGNS: &[(&[&str], &str, bool)] = &[
-    (&["£", "pound", "pounds", "sterling"], "GBP", true),
+    (&["£", "pound", "pounds", "sterling", "quid"], "GBP", true),
     (&["€", "euro", "euros"], "EUR", true),
-    (&["$", "dollar", "dollars"], DOLLARS, true),
+    (&["$", "dollar", "dollars", "bucks"], DOLLARS, true),
     (&["us$", "u$s"], "USD", true),
     (&["c$", "ca$", "can$"], "CAD", true),
     (&["a$", "au$"], "AUD", true),

@@ -60,7 +60,9 @@ impl<'a> Cursor<'a> {
                 continue;
             }
             let rest = &text[start..];
-            let (lexeme, length) = next_lexeme(rest, first);
+            // The mark of `8"` opens no quotation.
+            let is_inches = first == '"' && text[..start].ends_with(|c: char| c.is_ascii_digit());
+            let (lexeme, length) = next_lexeme(if is_inches { "\"" } else { rest }, first);
             tokens.push(Token { lexeme, text: &rest[..length], start, after_space });
             (start, after_space) = (start + length, false);
         }

@@ -21,18 +21,21 @@ use crate::{
     login::Admin,
 };
 
-async fn prepare(admin: &Admin, id: &str, fields: &Fields) -> platform::Result<(Import, Answers)> {
-    let (mut import, answers) = (admin.platform.upload(&admin.member, id).await?, Answers::read(fields));
+async fn prepare(admin: &Admin, id: &str, fields: &Fields) -> platform::Result<Option<(Import, Answers)>> {
+    let (mut import, answers) = match admin.platform.upload(&admin.member, id).await {
+        Err(platform::Error::NotFound) => return Ok(None),
+        found => (found?, Answers::read(fields)),
+    };
     answers.apply(fields, &mut import)?;
     if import.keeps_in_step.is_none() && import.link.is_some() {
         let followed = admin.platform.price_link(&admin.member).await?;
         import.keeps_in_step = followed.is_some_and(|followed| Some(followed.url) == import.link).then_some(true);
     }
-    Ok((import, answers))
+    Ok(Some((import, answers)))
 }
 
 async fn show_preview(admin: &Admin, id: &str, fields: &Fields, notice: Option<&str>) -> Page {
-    let (mut import, answers) = prepare(admin, id, fields).await?;
+    let Some((mut import, answers)) = prepare(admin, id, fields).await? else { return preview::gone(admin).await };
     import.previewed_at = None;
     let outcome = admin.platform.preview_import(&admin.member, &import).await?;
     let page = fields.get("page").parse().unwrap_or(1);
@@ -48,7 +51,7 @@ pub async fn publish(admin: Admin, Path(id): Path<String>, fields: Fields) -> Pa
     if fields.has("page") || fields.has("update") {
         return show_preview(&admin, &id, &fields, None).await;
     }
-    let (mut import, answers) = prepare(&admin, &id, &fields).await?;
+    let Some((mut import, answers)) = prepare(&admin, &id, &fields).await? else { return preview::gone(&admin).await };
     if fields.has("discard") {
         admin.platform.discard_upload(&admin.member, &id).await?;
         return Ok(Redirect::to("/admin/import").into_response());

@@ -94,7 +94,7 @@ impl Preview<'_> {
                 {ask(number, question)}
             }
             {changes::figures(report)}
-            p { strong { "{amounts}." } span { class: "hint", " Read as: {report.format}" } }
+            div { strong { "{amounts}." } p { class: "hint", "Read as: {report.format}" } }
             for note in &report.notes {
                 p { class: "notice", "{note}" }
             }
@@ -128,6 +128,20 @@ impl Preview<'_> {
             }
         }
     }
+}
+
+pub async fn gone(admin: &Admin) -> Page {
+    let content = || {
+        rsx! {
+            h1 { "This preview is closed" }
+            p { "It has been published or discarded, or a newer list has taken its place. Nothing was changed just now." }
+            div { class: "actions",
+                a { class: "button", href: "/admin/services", "See your prices" }
+                a { class: "button quiet", href: "/admin/import", "Import a list" }
+            }
+        }
+    };
+    admin.page(Section::Services, "Import your price list", StatusCode::NOT_FOUND, content).await
 }
 
 fn ask(number: usize, question: &Question) -> Element {

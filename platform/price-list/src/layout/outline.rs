@@ -84,7 +84,7 @@ impl<'t, 'a> Shape<'t, 'a> {
         let is_filler = self.everywhere.contains(&cell.column)
             || (is_unused && cell.kind().is_amount() && !cell.text.contains(|c| matches!(c, '1'..='9')));
         let is_numbering = is_unused && cell.kind() == Kind::Number && Some(cell.column) < self.name;
-        !cell.is_copy() && !is_filler && !(is_numbering && self.table.sheet.is_document)
+        !(cell.is_copy() || is_filler || (is_numbering && self.table.sheet.is_document))
     }
 
     fn lone_cell(&self, row: Row<'a>) -> Option<Cell<'a>> {

@@ -34,6 +34,23 @@ fn terms_are_kept_as_written_and_give_no_false_total() {
 }
 
 #[test]
+fn words_that_the_grammar_cannot_hold_never_give_a_firm_total() {
+    for text in [
+        "£120 + parts",
+        "£45 per hour weekends",
+        "£45 for children",
+        "10/15",
+        "10%",
+        "£40/hr, minimum 30 minutes",
+        "£5 or €6",
+    ] {
+        if let Ok(price) = Price::parse(text, Currency::GBP) {
+            assert_eq!((price.terms.as_deref(), &totals(&price, "2")[1]), (Some(text), &None), "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_closing_dash_is_no_term() {
     let price = Price::parse("Rs. 500/-", "INR".parse().unwrap()).unwrap();
     assert_eq!(totals(&price, "2"), [Some("1000.00".into()), Some("1000.00".into())]);
